@@ -1,0 +1,23 @@
+//! File formats: PLA and CSV.
+
+pub mod csv;
+
+use std::path::Path;
+
+use crate::{Error, Result};
+
+/// The text of a file, which must be UTF-8, or UTF-16 with a byte-order mark.
+pub fn read_text(path: impl AsRef<Path>) -> Result<String> {
+    let path = path.as_ref();
+    decode(&std::fs::read(path).map_err(|source| Error::Io { path: path.display().to_string(), source })?)
+}
+
+/// Bytes as text, under the rule of [`read_text`].
+pub fn decode(bytes: &[u8]) -> Result<String> {
+    let (text, _, malformed) = encoding_rs::UTF_8.decode(bytes);
+    if malformed {
+        let line = text.lines().take_while(|line| !line.contains(char::REPLACEMENT_CHARACTER)).count() + 1;
+        return Err(Error::Syntax { line, message: "the text is not UTF-8; save the file with that encoding".into() });
+    }
+    Ok(text.into_owned())
+}

@@ -1,0 +1,138 @@
+//! The options, declared once: the command line and the wrappers derive theirs from these types.
+
+use serde::{Deserialize, Serialize};
+
+/// What to minimize, and how hard to try.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
+pub struct Options {
+    /// How much work to spend on a smaller cover and on its proof
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    pub effort: Effort,
+    /// What to make smallest first
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    pub objective: Objective,
+    /// Permit only terms with at most this many literals
+    #[cfg_attr(feature = "cli", arg(long, value_name = "K"))]
+    pub max_literals: Option<usize>,
+    /// Minimize each output on its own, sharing no terms
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub separate: bool,
+    /// Whether to list all primes or to generate those that matter
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    pub strategy: Strategy,
+}
+
+/// What a run may use. None of it changes an answer, unless a limit cuts the run.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Resources"))]
+#[serde(default, deny_unknown_fields)]
+pub struct Resources {
+    /// CPU threads [default: all cores]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    pub threads: Option<usize>,
+    /// Where exhaustive searches run
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    pub backend: Backend,
+    /// The OpenCL device, by its number in the list of devices or by part of its name [default: the first]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "D"))]
+    pub device: Option<String>,
+    /// Stop after this many seconds, with the best result so far
+    #[cfg_attr(feature = "cli", arg(long, value_name = "SECONDS"))]
+    pub time_limit: Option<f64>,
+    /// Keep lists of primes and models within this many megabytes [default: 1000]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "MB"))]
+    pub memory_limit: Option<f64>,
+    /// The most entries in each buffer on an OpenCL device [default: from the device's memory]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "N"))]
+    pub device_buffer: Option<usize>,
+}
+
+/// Declares an option's values. They are spelled in kebab case everywhere, and snake case is read too.
+macro_rules! choices {
+    ($(#[$meta:meta])* $name:ident { $($body:tt)* }) => {
+        $(#[$meta])*
+        #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
+        #[cfg_attr(feature = "cli", derive(clap::ValueEnum))]
+        #[serde(rename_all = "kebab-case")]
+        pub enum $name { $($body)* }
+    };
+}
+
+choices! {
+    /// How much counted work a run may spend.
+    Effort {
+        /// A good cover at once, and a cheap bound
+        Fast,
+        /// Whatever a few seconds of work can prove
+        #[default]
+        Default,
+        /// Run until the minimum is proven
+        Exact,
+    }
+}
+
+choices! {
+    /// The first objective. The other one breaks ties.
+    Objective {
+        /// Fewest terms, then fewest literals
+        #[default]
+        Terms,
+        /// Fewest literals, then fewest terms
+        Literals,
+    }
+}
+
+choices! {
+    /// Where the chart's columns come from.
+    Strategy {
+        /// Choose by the estimated number of primes
+        #[default]
+        Auto,
+        /// List every prime
+        Chart,
+        /// Generate only the primes that the bound and the cover need
+        Generate,
+    }
+}
+
+choices! {
+    /// Where exhaustive searches run.
+    Backend {
+        /// A GPU for large searches if there is one, else the CPU
+        #[default]
+        Auto,
+        /// SIMD threads
+        Cpu,
+        /// An OpenCL device
+        Opencl,
+    }
+}
+
+choices! {
+    /// What a point means when it is given as both ON and OFF.
+    Conflict {
+        /// Stop, and name both rows
+        #[default]
+        Error,
+        /// It is ON
+        On,
+        /// It is OFF
+        Off,
+        /// It is a don't-care
+        #[serde(alias = "dont_care")]
+        DontCare,
+    }
+}
+
+impl Effort {
+    /// The value that belongs to this effort.
+    pub(crate) fn pick<T>(self, fast: T, default: T, exact: T) -> T {
+        match self {
+            Self::Fast => fast,
+            Self::Default => default,
+            Self::Exact => exact,
+        }
+    }
+}

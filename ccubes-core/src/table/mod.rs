@@ -1,0 +1,5 @@
+//! Functions as ON and OFF sets.
+
+mod space;
+
+pub use space::{MAX_INPUTS, MAX_LEVELS, MAX_OUTPUTS, Space, Variable};
