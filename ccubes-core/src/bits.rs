@@ -25,6 +25,17 @@ pub fn clear(words: &mut [u64], bit: usize) {
     words[bit / 64] &= !(1 << (bit % 64));
 }
 
+/// Clears a range of bits, which must not be empty.
+#[inline(always)]
+pub fn clear_range(words: &mut [u64], range: std::ops::Range<usize>) {
+    let (first, last) = (range.start / 64, (range.end - 1) / 64);
+    for (i, word) in words.iter_mut().enumerate().take(last + 1).skip(first) {
+        let from = if i == first { u64::MAX << (range.start % 64) } else { u64::MAX };
+        let to = if i == last { u64::MAX >> (63 - (range.end - 1) % 64) } else { u64::MAX };
+        *word &= !(from & to);
+    }
+}
+
 /// The set of `members`, out of `bits`.
 pub fn from_members(bits: usize, members: impl IntoIterator<Item = usize>) -> Vec<u64> {
     let mut words = vec![0; words_for(bits)];

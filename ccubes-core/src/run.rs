@@ -12,6 +12,7 @@ use std::time::{Duration, Instant};
 
 use serde::{Deserialize, Serialize};
 
+use crate::opencl::Session;
 use crate::{Backend, Error, Resources, Result};
 
 const POLL: Duration = Duration::from_millis(50);
@@ -58,6 +59,16 @@ pub struct Progress {
     pub elapsed: f64,
 }
 
+/// The run's OpenCL device, opened at its first use and kept with its compiled programs.
+#[derive(Default)]
+pub(crate) enum DeviceState {
+    #[default]
+    Untried,
+    Open(Box<Session>),
+    /// There is none, or it failed, and `auto` has gone back to the CPU.
+    Unusable,
+}
+
 type Callback = Box<dyn FnMut(&Progress) -> ControlFlow<()> + Send>;
 
 /// The means of one or more calls: threads, device, limits and a callback. The time limit counts from its creation.
@@ -85,6 +96,7 @@ pub struct Run {
     pool: OnceLock<Option<rayon::ThreadPool>>,
     /// Set while the workers are at work, so that a nested job stays on its thread.
     busy: AtomicBool,
+    pub(crate) device: Mutex<DeviceState>,
 }
 
 impl Default for Run {
@@ -99,6 +111,7 @@ impl Default for Run {
             threads: OnceLock::new(),
             pool: OnceLock::new(),
             busy: AtomicBool::new(false),
+            device: Mutex::default(),
         }
     }
 }

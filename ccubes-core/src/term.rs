@@ -70,6 +70,31 @@ impl Term {
         }
     }
 
+    /// The notation, followed by the outputs if the function has several.
+    pub fn describe(&self, space: &Space) -> String {
+        let outputs: Vec<_> = self.outputs.iter().map(|&output| space.outputs()[output].as_str()).collect();
+        match space.outputs().len() {
+            1 => self.notation(space),
+            _ => format!("{} (output {})", self.notation(space), outputs.join(", ")),
+        }
+    }
+
+    /// The term of a set of the search's literals: `input = level` at an input's bits, and "not this output" at the
+    /// outputs' bits.
+    pub(crate) fn from_literals(space: &Space, chosen: &[u64]) -> Self {
+        let outputs = space.output_bits();
+        let levels = bits::ones(chosen).take_while(|&bit| bit < outputs.start).map(|bit| {
+            let input = space.field_of(bit);
+            (input, bit - space.field(input).start)
+        });
+        let mut term = Self::from_levels(levels);
+        if !outputs.is_empty() {
+            term.outputs =
+                outputs.enumerate().filter(|&(_, bit)| !bits::get(chosen, bit)).map(|(output, _)| output).collect();
+        }
+        term
+    }
+
     pub(crate) fn from_cube(space: &Space, cube: &[u64]) -> Self {
         let inputs = space.inputs().len();
         let literals = (0..inputs)

@@ -13,8 +13,8 @@ use crate::{Error, Result, bits};
 pub const MAX_INPUTS: usize = 16_384;
 /// The most outputs in a table.
 pub const MAX_OUTPUTS: usize = 16_384;
-/// The most levels of all inputs together.
-pub const MAX_LEVELS: usize = 65_536;
+/// The most levels of all inputs together. With the outputs, a cube's bits are then numbered in 16 bits.
+pub const MAX_LEVELS: usize = 49_152;
 
 /// An input: its name and the labels of its levels.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -51,6 +51,8 @@ pub struct Space {
     starts: Vec<usize>,
     /// The field of each bit.
     fields: Vec<u32>,
+    /// The last bit of each field.
+    tops: Vec<u64>,
 }
 
 impl Space {
@@ -77,7 +79,8 @@ impl Space {
             fields.resize(fields.len() + size, field as u32);
             starts.push(fields.len());
         }
-        Ok(Self { inputs, outputs, starts, fields })
+        let tops = bits::from_members(fields.len(), starts[1..].iter().map(|end| end - 1));
+        Ok(Self { inputs, outputs, starts, fields, tops })
     }
 
     /// Binary inputs named `A` to `Z`, or `x0`, `x1` and so on if there are more, and outputs named `Y`, or `y0`, `y1`...
@@ -88,7 +91,7 @@ impl Space {
         Self::new((0..inputs).map(|i| Variable::binary(input(i))).collect(), (0..outputs).map(output).collect())
     }
 
-    fn check_size(inputs: usize, outputs: usize) -> Result<()> {
+    pub(crate) fn check_size(inputs: usize, outputs: usize) -> Result<()> {
         if inputs > MAX_INPUTS {
             return Err(Error::Limit(format!("{inputs} inputs are too many; the limit is {MAX_INPUTS}")));
         }
@@ -146,8 +149,42 @@ impl Space {
 
     /// Narrows the field of `bit` to that one level.
     pub(crate) fn fix(&self, cube: &mut [u64], bit: usize) {
-        self.field(self.field_of(bit)).for_each(|other| bits::clear(cube, other));
+        bits::clear_range(cube, self.field(self.field_of(bit)));
         bits::set(cube, bit);
+    }
+
+    /// For each word, the last bits of the fields in which `word(i)` has a bit. Adding all ones below a field's last
+    /// bit carries into it exactly when one of them was set, whatever the fields' sizes.
+    #[inline(always)]
+    pub(crate) fn occupied(&self, word: impl Fn(usize) -> u64) -> impl Iterator<Item = u64> {
+        let mut carry = 0;
+        self.tops.iter().enumerate().map(move |(i, &tops)| {
+            let sum = u128::from(word(i) & !tops) + u128::from(!tops) + carry;
+            carry = sum >> 64;
+            (sum as u64 | word(i)) & tops
+        })
+    }
+
+    /// Whether two cubes share a point.
+    #[inline]
+    pub(crate) fn meets(&self, a: &[u64], b: &[u64]) -> bool {
+        self.occupied(|i| a[i] & b[i]).zip(&self.tops).all(|(occupied, &tops)| occupied == tops)
+    }
+
+    /// The cube of one point, given as a level for each input.
+    pub(crate) fn point(&self, levels: impl IntoIterator<Item = usize>, output: usize) -> Vec<u64> {
+        let inputs = levels.into_iter().zip(&self.starts).map(|(level, start)| start + level);
+        bits::from_members(self.width(), inputs.chain(self.output_bits().nth(output)))
+    }
+
+    /// The parts of a cube, one for each of its outputs.
+    pub(crate) fn by_output<'a>(&'a self, cube: &'a [u64]) -> impl Iterator<Item = Vec<u64>> {
+        let several = self.output_bits().filter(|&bit| bits::get(cube, bit)).map(|bit| {
+            let mut part = cube.to_vec();
+            self.fix(&mut part, bit);
+            part
+        });
+        several.chain(self.output_bits().is_empty().then(|| cube.to_vec()))
     }
 
     /// Whether a cube that is not empty is one point of one output.

@@ -1,0 +1,178 @@
+//! Counting, listing and ranking the prime implicants of a table.
+
+mod pages;
+
+use serde::{Deserialize, Serialize};
+
+pub use pages::PrimePages;
+
+use crate::search::{self, Answer, Found, Matrix, Query, Sink, Weights};
+use crate::{Backend, Error, Result, Run, Space, Stop, Table, Term, bits};
+
+/// Which primes are wanted. Only those that cover an ON row ever are.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args))]
+#[serde(default, deny_unknown_fields)]
+pub struct PrimeOptions {
+    /// Only primes with at least this many literals
+    #[cfg_attr(feature = "cli", arg(long, value_name = "K", default_value_t, hide_default_value = true))]
+    pub min_literals: usize,
+    /// Only primes with at most this many literals
+    #[cfg_attr(feature = "cli", arg(long, value_name = "K"))]
+    pub max_literals: Option<usize>,
+    /// Only primes whose ON rows weigh at least this much; without weights, each row weighs 1
+    #[cfg_attr(feature = "cli", arg(long, value_name = "W", default_value_t, hide_default_value = true))]
+    pub min_weight: u32,
+    /// A weight for each of [`Table::on_rows`]. Their sum must be below 2^32.
+    #[cfg_attr(feature = "cli", arg(skip))]
+    pub weights: Option<Vec<u32>>,
+}
+
+/// How many primes there are.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct PrimeCount {
+    /// The number of primes; only those counted so far, if the count is not complete.
+    pub count: u64,
+    /// The number with 0, 1, 2... literals.
+    pub by_length: Vec<u64>,
+    /// Whether the search ran to its end.
+    pub complete: bool,
+    /// What ended it otherwise.
+    pub stopped: Option<Stop>,
+    /// Where it ran.
+    pub backend: Backend,
+}
+
+/// A list of primes, held as bits and turned into [`Term`]s on demand.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Primes {
+    space: Space,
+    pub(crate) found: Found,
+    /// What cut the list short, if anything did.
+    pub stopped: Option<Stop>,
+    /// Where the search ran.
+    pub backend: Backend,
+}
+
+impl Primes {
+    pub(crate) fn new(matrix: &Matrix, answer: Answer) -> Self {
+        Self { space: matrix.space.clone(), found: answer.found, stopped: answer.stopped, backend: answer.backend }
+    }
+
+    /// Whether the list holds all that was asked for.
+    pub fn complete(&self) -> bool {
+        self.stopped.is_none()
+    }
+
+    /// The inputs and outputs.
+    pub fn space(&self) -> &Space {
+        &self.space
+    }
+
+    /// The number of primes.
+    pub fn len(&self) -> usize {
+        self.found.len()
+    }
+
+    /// Whether there is none.
+    pub fn is_empty(&self) -> bool {
+        self.len() == 0
+    }
+
+    /// One prime.
+    pub fn term(&self, prime: usize) -> Term {
+        Term::from_literals(&self.space, self.found.terms.row(prime))
+    }
+
+    /// All of them, in order.
+    pub fn terms(&self) -> impl ExactSizeIterator<Item = Term> {
+        (0..self.len()).map(|prime| self.term(prime))
+    }
+
+    /// The positions in [`Table::on_rows`] of the rows that a prime covers, or meets where a row is a cube.
+    pub fn covers(&self, prime: usize) -> impl Iterator<Item = usize> + Clone {
+        bits::ones(self.found.rows.row(prime))
+    }
+
+    /// The weight of those rows, or their number if no weights were given.
+    pub fn weight(&self, prime: usize) -> u32 {
+        self.found.coverage[prime]
+    }
+}
+
+/// Counts primes without storing them.
+///
+/// ```
+/// use ccubes_core::{PrimeOptions, Run, Table, count_primes};
+///
+/// let table = Table::from_strings(&["101111", "011111"], Some(&["000111", "001011", "001101", "001110"]), &[])?;
+/// let count = count_primes(&table, &PrimeOptions::default(), &Run::default())?;
+/// assert_eq!((count.count, count.by_length), (3, vec![0, 2, 0, 0, 1]));
+/// # Ok::<(), ccubes_core::Error>(())
+/// ```
+pub fn count_primes(table: &Table, options: &PrimeOptions, run: &Run) -> Result<PrimeCount> {
+    let (matrix, query) = prepare(table, options, false, run)?;
+    run.phase("counting primes");
+    let Answer { counts, stopped, backend, .. } = search::search(&matrix, &query, Sink::Count, run)?;
+    Ok(PrimeCount { count: counts.iter().sum(), by_length: counts, complete: stopped.is_none(), stopped, backend })
+}
+
+/// Lists primes in the order of [`Term`]s, as many as the memory limit allows. [`PrimePages`] streams any number.
+///
+/// ```
+/// use ccubes_core::{PrimeOptions, Run, Table, primes};
+///
+/// let table = Table::from_strings(&["101111", "011111"], Some(&["000111", "001011", "001101", "001110"]), &[])?;
+/// let primes = primes(&table, &PrimeOptions::default(), &Run::default())?;
+/// let written: Vec<_> = primes.terms().map(|term| term.notation(table.space())).collect();
+/// assert_eq!(written, ["A", "B", "C*D*E*F"]);
+/// # Ok::<(), ccubes_core::Error>(())
+/// ```
+pub fn primes(table: &Table, options: &PrimeOptions, run: &Run) -> Result<Primes> {
+    let (matrix, query) = prepare(table, options, false, run)?;
+    run.phase("listing primes");
+    Ok(Primes::new(&matrix, search::search(&matrix, &query, Sink::All(Found::most(&matrix, run)), run)?))
+}
+
+/// The `count` primes whose ON rows weigh most, heaviest first; ties follow the order of [`Term`]s. The search skips all
+/// that is too light, so this is far quicker than listing.
+///
+/// ```
+/// use ccubes_core::{PrimeOptions, Run, Table, heaviest_primes};
+///
+/// let table = Table::from_strings(&["100", "010", "011"], Some(&["000"]), &[])?;
+/// let options = PrimeOptions { weights: Some(vec![5, 2, 1]), ..PrimeOptions::default() };
+/// let best = heaviest_primes(&table, &options, 1, &Run::default())?;
+/// assert_eq!((best.term(0).notation(table.space()), best.weight(0)), ("A".into(), 5));
+/// # Ok::<(), ccubes_core::Error>(())
+/// ```
+pub fn heaviest_primes(table: &Table, options: &PrimeOptions, count: usize, run: &Run) -> Result<Primes> {
+    let (matrix, query) = prepare(table, options, true, run)?;
+    let most = Found::most(&matrix, run);
+    run.phase("ranking primes");
+    let mut primes = Primes::new(&matrix, search::search(&matrix, &query, Sink::Best(count.min(most)), run)?);
+    if count > most && primes.len() == most {
+        primes.stopped.get_or_insert(Stop::MemoryLimit);
+    }
+    Ok(primes)
+}
+
+fn prepare(table: &Table, options: &PrimeOptions, weighted: bool, run: &Run) -> Result<(Matrix, Query)> {
+    let rows =
+        options.weights.clone().or_else(|| (weighted || options.min_weight > 1).then(|| vec![1; table.on.len()]));
+    if let Some(rows) = &rows {
+        if rows.len() != table.on.len() {
+            return Err(Error::InvalidOption(format!(
+                "there are {} weights for {} distinct ON rows",
+                rows.len(),
+                table.on.len()
+            )));
+        }
+        if rows.iter().try_fold(0_u32, |sum, &weight| sum.checked_add(weight)).is_none() {
+            return Err(Error::InvalidOption("the weights must sum to less than 2^32; scale them down".into()));
+        }
+    }
+    let weights = rows.map(|rows| Weights { rows, floor: options.min_weight.into(), per_literal: 0 });
+    let query = Query { min_literals: options.min_literals, weights, ..Query::up_to(options.max_literals) };
+    Ok((Matrix::new(table, &table.on, &*table.off_cubes(run)?), query))
+}

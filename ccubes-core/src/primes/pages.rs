@@ -1,0 +1,166 @@
+//! All the primes in order, a page at a time, in bounded memory.
+//!
+//! The search finds primes in an order of its own, so a page is a query whose primes are neighbours in the sorted list:
+//! those of one length that begin with given literals. Counting finds the pages, and a page that is too long is divided by
+//! its next literal when it is first needed.
+
+use super::{PrimeOptions, Primes, prepare};
+use crate::search::{self, Found, Matrix, Query, Sink, Tasks};
+use crate::{Backend, Result, Run, Stop, Table, bits};
+
+const PAGE: usize = 1 << 20;
+/// Ticks below which all lengths are counted at once.
+const QUICK: f64 = 1e8;
+
+struct Page {
+    /// The position of its first prime.
+    start: u64,
+    count: u64,
+    lengths: (usize, usize),
+    within: Tasks,
+}
+
+/// The primes of a table as a sequence of any size, in the order of [`crate::Term`]s. Longer primes are not searched for
+/// until they are asked for.
+///
+/// ```
+/// use ccubes_core::{PrimeOptions, PrimePages, Run, Table};
+///
+/// let (table, run) = (Table::from_strings(&["111"], Some(&["000"]), &[])?, Run::default());
+/// let mut pages = PrimePages::new(&table, &PrimeOptions::default(), &run)?;
+/// let mut position = 0;
+/// while let Some((_, page)) = pages.page(position, &run)? {
+///     page.terms().for_each(|term| println!("{}", term.notation(table.space())));
+///     position += page.len() as u64;
+/// }
+/// assert_eq!((position, pages.stopped()), (3, None));
+/// # Ok::<(), ccubes_core::Error>(())
+/// ```
+pub struct PrimePages {
+    matrix: Matrix,
+    query: Query,
+    page_size: u64,
+    /// In order and without gaps; none is empty.
+    pages: Vec<Page>,
+    /// The least length that is not counted yet, if there is one.
+    uncounted: Option<usize>,
+    stopped: Option<Stop>,
+    backend: Backend,
+}
+
+impl PrimePages {
+    /// Prepares the search, and runs none of it.
+    pub fn new(table: &Table, options: &PrimeOptions, run: &Run) -> Result<Self> {
+        let (matrix, query) = prepare(table, options, false, run)?;
+        let (page_size, uncounted) = (Found::most(&matrix, run).min(PAGE) as u64, Some(query.min_literals));
+        Ok(Self { matrix, query, page_size, pages: Vec::new(), uncounted, stopped: None, backend: Backend::Cpu })
+    }
+
+    /// What ended the last call early, if anything did. A later call with a new run goes on from there.
+    pub fn stopped(&self) -> Option<Stop> {
+        self.stopped
+    }
+
+    /// Where the last search ran.
+    pub fn backend(&self) -> Backend {
+        self.backend
+    }
+
+    /// The number of primes, or `None` if the run was stopped.
+    pub fn count(&mut self, run: &Run) -> Result<Option<u64>> {
+        self.stopped = None;
+        self.count_lengths(true, run)?;
+        Ok(self.stopped.is_none().then(|| self.counted()))
+    }
+
+    /// The page that holds the prime at `position`, after the position of its first prime. `None` past the end, or if the
+    /// run was [stopped](Self::stopped).
+    pub fn page(&mut self, position: u64, run: &Run) -> Result<Option<(u64, Primes)>> {
+        self.stopped = None;
+        run.phase("listing primes");
+        while self.stopped.is_none() {
+            let index = self.pages.partition_point(|page| page.start + page.count <= position);
+            match self.pages.get(index) {
+                None if self.uncounted.is_none() => break,
+                None => self.count_lengths(false, run)?,
+                // With one literal to go, a page has at most one prime for each literal.
+                Some(page)
+                    if page.count > self.page_size
+                        && self.matrix.length(page.within.chosen.row(0)) + 1 < page.lengths.1 =>
+                {
+                    self.divide(index, run)?;
+                }
+                Some(page) => {
+                    let (start, query) = (page.start, self.restricted(page.lengths, &page.within));
+                    let answer = self.ask(&query, Sink::All(usize::MAX), run)?;
+                    return Ok(self.stopped.is_none().then(|| (start, Primes::new(&self.matrix, answer))));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    fn counted(&self) -> u64 {
+        self.pages.last().map_or(0, |page| page.start + page.count)
+    }
+
+    fn restricted(&self, (min_literals, max_literals): (usize, usize), within: &Tasks) -> Query {
+        let within = (!bits::is_empty(within.chosen.row(0))).then(|| within.clone());
+        Query { min_literals, max_literals, within, ..self.query.clone() }
+    }
+
+    fn ask(&mut self, query: &Query, sink: Sink, run: &Run) -> Result<search::Answer> {
+        let answer = search::search(&self.matrix, query, sink, run)?;
+        (self.stopped, self.backend) = (self.stopped.or(answer.stopped), answer.backend);
+        Ok(answer)
+    }
+
+    /// Counts the next length, or all that are left if that is `wanted` or costs little more.
+    fn count_lengths(&mut self, wanted: bool, run: &Run) -> Result<()> {
+        let Some(first) = self.uncounted else { return Ok(()) };
+        let (root, longest) = (Tasks::root(&self.matrix), self.query.max_literals.min(self.matrix.longest()));
+        let work = |last| search::estimate(&self.matrix, &self.restricted((first, last), &root), QUICK, run).work;
+        let last =
+            if wanted || first >= longest || work(longest) < QUICK.max(3.0 * work(first)) { longest } else { first };
+        let counts = self.ask(&self.restricted((first, last), &root), Sink::Count, run)?.counts;
+        if self.stopped.is_some() {
+            return Ok(());
+        }
+        self.uncounted = (last < longest).then_some(last + 1);
+        let earlier = self.pages.len();
+        for (length, count) in counts.into_iter().enumerate().filter(|&(_, count)| count > 0) {
+            let start = self.counted();
+            match self.pages[earlier..].last_mut() {
+                Some(page) if page.count + count <= self.page_size => {
+                    (page.count, page.lengths.1) = (page.count + count, length)
+                }
+                _ => self.pages.push(Page { start, count, lengths: (length, length), within: root.clone() }),
+            }
+        }
+        Ok(())
+    }
+
+    /// Replaces a page by one for each literal that can come next.
+    fn divide(&mut self, index: usize, run: &Run) -> Result<()> {
+        let Page { mut start, count, lengths, ref within } = self.pages[index];
+        let (chosen, mut later) = (within.chosen.row(0).to_vec(), within.candidates.row(0).to_vec());
+        let (end, mut parts) = (start + count, Vec::new());
+        for literal in bits::ones(&later.clone()) {
+            let (mut within, rivals) = (Tasks::new(&self.matrix), self.matrix.rivals(literal));
+            bits::clear(&mut later, literal);
+            bits::set(within.chosen.push_mut(&chosen), literal);
+            bits::clear_range(within.candidates.push_mut(&later), rivals);
+            let count = self.ask(&self.restricted(lengths, &within), Sink::Count, run)?.counts.iter().sum();
+            if self.stopped.is_some() {
+                return Ok(());
+            }
+            parts.extend((count > 0).then_some(Page { start, count, lengths, within }));
+            start += count;
+            if start == end {
+                break;
+            }
+        }
+        self.pages.splice(index..=index, parts);
+        Ok(())
+    }
+}

@@ -1,0 +1,114 @@
+//! The search on CPU threads: picks the specialisation of the walk, and deals out the tasks.
+
+pub(super) mod lanes;
+mod output;
+pub(super) mod sets;
+mod walk;
+
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+
+use fearless_simd::Simd;
+
+use super::{Collector, Matrix, Query, Tasks};
+use crate::Run;
+use crate::simd::with_simd;
+use output::Output;
+use sets::{Literals, RowList, Rows};
+use walk::Walker;
+
+/// Evaluates `$body` with `$set` as the type of literal set that suits `$matrix`.
+macro_rules! with_literals {
+    ($matrix:expr, $set:ident => $body:expr) => {
+        match $matrix.padded_words() {
+            1 => {
+                type $set = [u64; 1];
+                $body
+            }
+            2 => {
+                type $set = [u64; 2];
+                $body
+            }
+            4 => {
+                type $set = [u64; 4];
+                $body
+            }
+            8 => {
+                type $set = [u64; 8];
+                $body
+            }
+            _ => {
+                type $set = Box<[u64]>;
+                $body
+            }
+        }
+    };
+}
+
+/// Searches all tasks on the run's threads.
+pub(super) fn search(matrix: &Matrix, query: &Query, tasks: &Tasks, collector: &Collector, run: &Run) {
+    let next = AtomicUsize::new(0);
+    run.share(tasks.len() / 8, || {
+        let mut output = Output::new(matrix, query, Some(collector), run);
+        walk(matrix, query, tasks, &mut output, &mut || {
+            let task = next.fetch_add(1, Relaxed);
+            if task.is_multiple_of(64) {
+                run.report(|progress| {
+                    progress.fraction = Some(task.min(tasks.len()) as f64 / tasks.len().max(1) as f64)
+                });
+            }
+            task
+        });
+        output.flush();
+        collector.add_counts(output.counts.into_iter());
+    });
+}
+
+/// One level of the tree below some tasks.
+pub(super) struct Level {
+    pub children: Tasks,
+    /// The primes of each length that the tasks' own nodes complete, unless they are among the children.
+    pub counts: Vec<u64>,
+    pub work: u64,
+}
+
+/// Examines only the top node of each task. With `defer_primes`, the children hold every prime of the tasks.
+pub(super) fn divide(matrix: &Matrix, query: &Query, tasks: &Tasks, defer_primes: bool, run: &Run) -> Level {
+    let mut output = Output::new(matrix, query, None, run);
+    (output.children, output.defer_primes) = (Some(Tasks::new(matrix)), defer_primes);
+    let mut numbers = 0..;
+    walk(matrix, query, tasks, &mut output, &mut || numbers.next().unwrap_or(usize::MAX));
+    Level { children: output.children.expect("set above"), counts: output.counts, work: output.work }
+}
+
+/// Walks the tasks whose numbers `next` gives, until it gives one past the end.
+fn walk<'a>(
+    matrix: &'a Matrix,
+    query: &'a Query,
+    tasks: &Tasks,
+    output: &mut Output<'a>,
+    next: &mut dyn FnMut() -> usize,
+) {
+    #[inline(never)]
+    fn specialised<'a, S: Simd, L: Literals, R: Rows>(
+        simd: S,
+        (matrix, query, tasks): (&'a Matrix, &'a Query, &Tasks),
+        output: &mut Output<'a>,
+        next: &mut dyn FnMut() -> usize,
+    ) {
+        let mut walker = Walker::<S, L, R>::new(simd, matrix, query, output);
+        simd.vectorize(
+            #[inline(always)]
+            || loop {
+                let task = next();
+                if task >= tasks.len() || !walker.walk(tasks.chosen.row(task), tasks.candidates.row(task)) {
+                    break;
+                }
+            },
+        );
+    }
+    let (job, short) = ((matrix, query, tasks), matrix.on_rows().max(matrix.off_rows()) <= 64);
+    with_simd!(simd => with_literals!(matrix, L => match short {
+        true => specialised::<_, L, u64>(simd, job, output, next),
+        false => specialised::<_, L, RowList>(simd, job, output, next),
+    }));
+}

@@ -1,0 +1,110 @@
+//! What one thread has found, and its dealings with the rest of the run.
+
+use crate::Run;
+use crate::bits;
+use crate::search::{Collector, Found, Matrix, Query, Sink, Tasks};
+
+/// Ticks between two looks at the run and the shared floor.
+const POLL_WORK: u64 = 200_000;
+
+pub(crate) struct Output<'a> {
+    matrix: &'a Matrix,
+    query: &'a Query,
+    run: &'a Run,
+    collector: Option<&'a Collector<'a>>,
+    /// Whether primes are counted without being built.
+    pub counting: bool,
+    /// The primes of each length, if they are counted.
+    pub counts: Vec<u64>,
+    found: Found,
+    redundant: u64,
+    /// If set, subtrees are put here instead of being searched.
+    pub children: Option<Tasks>,
+    /// Whether the primes met on the way become tasks as well.
+    pub defer_primes: bool,
+    /// In ticks.
+    pub work: u64,
+    next_poll: u64,
+    pub floor: i64,
+    pub halted: bool,
+}
+
+impl<'a> Output<'a> {
+    pub fn new(matrix: &'a Matrix, query: &'a Query, collector: Option<&'a Collector<'a>>, run: &'a Run) -> Self {
+        Self {
+            matrix,
+            query,
+            run,
+            collector,
+            counting: collector.is_none_or(|collector| collector.sink == Sink::Count),
+            counts: vec![0; matrix.longest() + 2],
+            found: Found::new(matrix),
+            redundant: 0,
+            children: None,
+            defer_primes: false,
+            work: 0,
+            next_poll: 0,
+            floor: query.weights.as_ref().map_or(0, |weights| weights.floor),
+            halted: false,
+        }
+    }
+
+    /// Whether the search must end.
+    #[inline(always)]
+    pub fn poll(&mut self) -> bool {
+        if self.work >= self.next_poll {
+            self.flush();
+            let stop = self.run.stopped();
+            if let Some(collector) = self.collector {
+                stop.into_iter().for_each(|stop| collector.stop(stop));
+                self.floor = collector.floor();
+            }
+            self.halted = stop.is_some() || self.collector.is_some_and(Collector::is_full);
+            self.next_poll = self.work + POLL_WORK;
+        }
+        self.halted
+    }
+
+    /// Records the primes made of `term` and one of `last`, as far as they have the length and gain that are wanted.
+    #[inline(never)]
+    pub fn record(&mut self, term: &[u64], last: &[u64]) {
+        let (matrix, query) = (self.matrix, self.query);
+        if let Some(children) = self.children.as_mut().filter(|_| self.defer_primes) {
+            return children.push(term, last);
+        }
+        let needs_rows = query.weights.is_some() || query.with_rows && !self.counting;
+        let shared = if needs_rows { matrix.rows_of(term) } else { Vec::new() };
+        let (mut rows, base) = (shared.clone(), matrix.length(term));
+        for literal in bits::ones(last) {
+            let length = base + usize::from(!bits::get(&matrix.free, literal));
+            rows.copy_from_slice(&shared);
+            bits::and(&mut rows, matrix.kept.row(literal));
+            let coverage = query.weights.as_ref().map_or(bits::count(&rows) as u64, |weights| weights.of(&rows));
+            self.work += 10 + 2 * rows.len() as u64;
+            let too_light = query
+                .weights
+                .as_ref()
+                .is_some_and(|weights| coverage as i64 - weights.per_literal * (length as i64) < self.floor);
+            if length < query.min_literals || too_light {
+                continue;
+            }
+            if self.counting {
+                self.counts[length] += 1;
+            } else if query.known.as_ref().is_some_and(|known| known.dominates(&rows, length)) {
+                self.redundant += 1;
+            } else {
+                bits::set(self.found.terms.push_mut(term), literal);
+                query.with_rows.then(|| self.found.rows.push(&rows));
+                self.found.coverage.push(coverage as u32);
+            }
+        }
+    }
+
+    /// Hands the primes found so far to the collector.
+    pub fn flush(&mut self) {
+        if let Some(collector) = self.collector.filter(|_| self.found.len() > 0 || self.redundant > 0) {
+            collector.add(&self.found, std::mem::take(&mut self.redundant));
+            self.found.clear();
+        }
+    }
+}

@@ -1,0 +1,148 @@
+//! The kernel's view of a query: its inputs on the device, and its output buffers mapped back into chart columns.
+
+use super::definitions::Definitions;
+use crate::Result;
+use crate::bits::{self, BitMatrix};
+use crate::opencl::{Buffer, Kernel, Session};
+use crate::search::{Found, Matrix, Query, Sink};
+
+/// The position of the first argument that stays the same for a whole query.
+const FIRST_FIXED_ARGUMENT: u32 = 6;
+
+/// Appends a set as exactly `words` words of 32 bits.
+pub(super) fn pack(set: &[u64], words: usize, packed: &mut Vec<u32>) {
+    packed.extend(
+        set.iter().flat_map(|&word| [word as u32, (word >> 32) as u32]).chain(std::iter::repeat(0)).take(words),
+    );
+}
+
+fn pack_rows<'a>(rows: impl IntoIterator<Item = &'a [u64]>, words: usize) -> Vec<u32> {
+    let mut packed = Vec::new();
+    rows.into_iter().for_each(|row| pack(row, words, &mut packed));
+    packed
+}
+
+/// All buffers that live as long as a query.
+pub(super) struct Buffers {
+    definitions: Definitions,
+    _inputs: Vec<Buffer>,
+    /// `fixed_bits`, `value_bits`, `pichart`, `coverage` and `redundant`, each with its words for one prime.
+    outputs: Vec<(Buffer, usize)>,
+    /// The first literal of each slot of a cube.
+    first_literals: Vec<usize>,
+    /// The primes that one launch can return.
+    pub capacity: usize,
+}
+
+impl Buffers {
+    /// Uploads the query and sets the kernel's fixed arguments. `entries` gives a buffer's capacity from an entry's words.
+    pub fn new(
+        (session, kernel, definitions): (&Session, &Kernel, Definitions),
+        matrix: &Matrix,
+        query: &Query,
+        sink: Sink,
+        entries: impl Fn(usize) -> usize,
+    ) -> Result<Self> {
+        let (space, literals) = (&matrix.space, 0..matrix.literals());
+        let (literal_words, row_words) = (definitions.literal_words, definitions.pichart_words());
+        let first_literals: Vec<_> =
+            (0..space.inputs().len()).map(|input| space.field(input).start).chain(space.output_bits()).collect();
+        let slot = |literal: usize| {
+            let slot = first_literals.partition_point(|&first| first <= literal) - 1;
+            (slot << 16 | (literal - first_literals[slot])) as u32
+        };
+        let (weights, known) = (query.weights.as_ref(), query.known.as_ref());
+        let live = weights.map_or_else(|| bits::full(matrix.on_rows()), |weights| weights.live_rows(matrix));
+        let inputs = [
+            pack_rows(matrix.keeps.iter(), literal_words),
+            pack_rows(matrix.excludes.iter(), literal_words),
+            pack_rows(matrix.kept.iter(), row_words),
+            pack_rows(matrix.excluded.iter(), definitions.off_rows / 32),
+            pack_rows([live.as_slice()], row_words),
+            weights.map_or_else(Vec::new, |weights| weights.rows.clone()),
+            pack_rows([matrix.free.as_slice()], literal_words),
+            literals.clone().map(slot).collect(),
+            literals
+                .map(|literal| matrix.rivals(literal))
+                .map(|rivals| (rivals.start << 16 | rivals.len()) as u32)
+                .collect(),
+            known.map_or_else(Vec::new, |known| known.starts.clone()),
+            known.map_or_else(Vec::new, |known| known.columns.clone()),
+            known.map_or_else(Vec::new, |known| pack_rows(known.rows.iter(), row_words)),
+            known.map_or_else(Vec::new, |known| known.lengths.clone()),
+        ];
+        let inputs = inputs.iter().map(|words| session.upload(words)).collect::<Result<Vec<_>>>()?;
+
+        let cube_words = definitions.implicant_words();
+        let sizes = [cube_words, cube_words, if query.with_rows { row_words } else { 0 }, 1, 1];
+        let capacity = if sink == Sink::Count { 0 } else { entries(sizes.iter().sum()) };
+        let outputs =
+            sizes.iter().map(|&words| Ok((session.buffer(capacity * words)?, words))).collect::<Result<Vec<_>>>()?;
+
+        // In the order of the kernel's bits of `mode`.
+        let flags = [
+            weights.is_some(),
+            sink != Sink::Count,
+            query.with_rows,
+            known.is_some(),
+            matrix.has_free(),
+            matrix.has_cubes,
+        ];
+        let mode = flags.iter().rev().fold(0, |mode, &flag| mode << 1 | usize::from(flag));
+        let numbers = [
+            capacity,
+            matrix.on_rows(),
+            matrix.off_rows(),
+            query.min_literals.min(query.max_literals + 1),
+            query.max_literals,
+            mode,
+        ];
+        let mut positions = FIRST_FIXED_ARGUMENT..;
+        for (buffer, position) in inputs.iter().chain(outputs.iter().map(|(buffer, _)| buffer)).zip(&mut positions) {
+            kernel.set_buffer(position, buffer)?;
+        }
+        numbers
+            .into_iter()
+            .zip(&mut positions)
+            .try_for_each(|(number, position)| kernel.set(position, number as u32))?;
+        kernel.set(positions.start, weights.map_or(0, |weights| weights.per_literal))?;
+        Ok(Self { definitions, _inputs: inputs, outputs, first_literals, capacity })
+    }
+
+    /// The first `count` primes in the output buffers that are not redundant, and the number of those that are.
+    pub fn read(&self, session: &Session, matrix: &Matrix, count: usize) -> Result<(Found, u64)> {
+        let [fixed_bits, value_bits, pichart, coverage, redundant] = &self.outputs[..] else {
+            unreachable!("there are five")
+        };
+        let kept: Vec<_> =
+            session.map(&redundant.0, count, |flags| (0..count).filter(|&prime| flags[prime] == 0).collect())?;
+        let (width, mask, words) = (self.definitions.value_bits, self.definitions.value_mask(), fixed_bits.1);
+        let mut terms = BitMatrix::zeros(kept.len(), matrix.literals());
+        session.map(&fixed_bits.0, count * words, |fixed| {
+            session.map(&value_bits.0, count * words, |values| {
+                for (term, &prime) in kept.iter().enumerate() {
+                    for word in 0..words {
+                        let mut slots = fixed[prime * words + word];
+                        while slots != 0 {
+                            let bit = slots.trailing_zeros() as usize;
+                            let level = (values[prime * words + word] >> bit & mask) as usize;
+                            bits::set(terms.row_mut(term), self.first_literals[(word * 32 + bit) / width] + level);
+                            slots &= !(mask << bit);
+                        }
+                    }
+                }
+            })
+        })??;
+        let mut rows = BitMatrix::zeros(if pichart.1 == 0 { 0 } else { kept.len() }, matrix.on_rows());
+        session.map(&pichart.0, count * pichart.1, |packed| {
+            for (column, &prime) in kept.iter().enumerate().take(rows.len()) {
+                for (word, halves) in rows.row_mut(column).iter_mut().zip(packed[prime * pichart.1..].chunks_exact(2)) {
+                    *word = u64::from(halves[0]) | u64::from(halves[1]) << 32;
+                }
+            }
+        })?;
+        let coverage =
+            session.map(&coverage.0, count, |coverage| kept.iter().map(|&prime| coverage[prime]).collect())?;
+        Ok((Found { terms, rows, coverage }, (count - kept.len()) as u64))
+    }
+}

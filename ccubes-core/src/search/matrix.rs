@@ -1,0 +1,122 @@
+//! A table as the search sees it: literals against rows, both ways round.
+//!
+//! A literal is a bit of a cube. At an input's level it says `input = level`; at an output it says "not this output" and
+//! adds nothing to a term's length.
+
+use std::ops::Range;
+
+use crate::bits::{self, BitMatrix};
+use crate::{Space, Table};
+
+pub(crate) struct Matrix {
+    pub space: Space,
+    /// For each ON row, the literals that keep it. Rows are padded to [`Self::padded_words`].
+    pub keeps: BitMatrix,
+    /// For each OFF row, the literals that exclude it, padded alike.
+    pub excludes: BitMatrix,
+    /// For each literal, the ON rows that it keeps.
+    pub kept: BitMatrix,
+    /// For each literal, the OFF rows that it excludes.
+    pub excluded: BitMatrix,
+    /// The literals that a term may have.
+    pub usable: Vec<u64>,
+    /// The literals that add no length.
+    pub free: Vec<u64>,
+    /// Whether some ON row is not a point. Two levels of one input can then keep the same row, and must bar each other.
+    pub has_cubes: bool,
+}
+
+impl Matrix {
+    /// `on` and `off` hold cubes of one output each. A term keeps an ON cube as long as it meets it.
+    pub fn new(table: &Table, on: &BitMatrix, off: &BitMatrix) -> Self {
+        let space = table.space().clone();
+        let free = bits::from_members(space.width(), space.output_bits());
+        let mut counted = space.universe();
+        bits::and_not(&mut counted, &free);
+        let padded = match on.stride() {
+            words @ ..=8 => words.next_power_of_two(),
+            words => words.next_multiple_of(8),
+        };
+        let flipped = |rows: &BitMatrix, flip: &[u64]| {
+            let mut result = BitMatrix::zeros(rows.len(), padded * 64);
+            for (index, row) in rows.iter().enumerate() {
+                result
+                    .row_mut(index)
+                    .iter_mut()
+                    .zip(row.iter().zip(flip))
+                    .for_each(|(word, (row, flip))| *word = row ^ flip);
+            }
+            result
+        };
+        let (keeps, excludes) = (flipped(on, &free), flipped(off, &counted));
+        let mut usable = space.universe();
+        bits::and_not(&mut usable, &table.unnamed);
+        let has_cubes = on.iter().any(|cube| !space.is_point(cube));
+        Self {
+            kept: keeps.transposed(),
+            excluded: excludes.transposed(),
+            keeps,
+            excludes,
+            usable,
+            free,
+            has_cubes,
+            space,
+        }
+    }
+
+    pub fn literals(&self) -> usize {
+        self.space.width()
+    }
+
+    pub fn on_rows(&self) -> usize {
+        self.kept.width()
+    }
+
+    pub fn off_rows(&self) -> usize {
+        self.excluded.width()
+    }
+
+    /// The words in a set of literals, rounded up to a size that the search is specialised for.
+    pub fn padded_words(&self) -> usize {
+        self.keeps.stride()
+    }
+
+    pub fn has_free(&self) -> bool {
+        self.space.outputs().len() > 1
+    }
+
+    /// The number of literals in `term` that count.
+    #[inline(always)]
+    pub fn length(&self, term: &[u64]) -> usize {
+        term.iter().zip(&self.free).map(|(term, free)| (term & !free).count_ones() as usize).sum()
+    }
+
+    /// No prime is longer than this.
+    pub fn longest(&self) -> usize {
+        self.space.inputs().len().min(self.off_rows())
+    }
+
+    /// The literals that cannot stand beside `literal`, itself among them.
+    #[inline(always)]
+    pub fn rivals(&self, literal: usize) -> Range<usize> {
+        if bits::get(&self.free, literal) {
+            literal..literal + 1
+        } else {
+            self.space.field(self.space.field_of(literal))
+        }
+    }
+
+    /// The ON rows that a term keeps.
+    pub fn rows_of(&self, term: &[u64]) -> Vec<u64> {
+        let mut rows = bits::full(self.on_rows());
+        bits::ones(term).for_each(|literal| bits::and(&mut rows, self.kept.row(literal)));
+        rows
+    }
+
+    /// The OFF rows that a term admits.
+    pub fn admitted_by(&self, term: &[u64]) -> Vec<u64> {
+        let mut rows = bits::full(self.off_rows());
+        bits::ones(term).for_each(|literal| bits::and_not(&mut rows, self.excluded.row(literal)));
+        rows
+    }
+}

@@ -1,0 +1,27 @@
+//! The choice of instruction set at run time.
+
+/// Evaluates `$body` with `$simd` bound to the best of AVX-512, AVX2 and NEON that this CPU has, or else to the target's
+/// baseline. Whatever is to use those instructions must be inlined into `$body`.
+macro_rules! with_simd {
+    ($simd:ident => $body:expr) => {
+        fearless_simd::dispatch!(fearless_simd::Level::new(), $simd => $body)
+    };
+}
+
+pub(crate) use with_simd;
+
+/// The widest vector instructions that searches use on this CPU.
+pub fn simd_name() -> &'static str {
+    let level = fearless_simd::Level::new();
+    #[cfg(any(target_arch = "x86", target_arch = "x86_64"))]
+    let sets = [
+        ("AVX-512", level.as_avx512().is_some()),
+        ("AVX2", level.as_avx2().is_some()),
+        ("SSE", level.as_sse2().is_some()),
+    ];
+    #[cfg(target_arch = "aarch64")]
+    let sets = [("NEON", level.as_neon().is_some())];
+    #[cfg(not(any(target_arch = "x86", target_arch = "x86_64", target_arch = "aarch64")))]
+    let sets = [("vector instructions", !level.is_fallback())];
+    sets.into_iter().find(|&(_, present)| present).map_or("no vector instructions", |(name, _)| name)
+}

@@ -1,0 +1,103 @@
+//! Turns observed cases into ON and OFF rows.
+
+use serde::{Deserialize, Serialize};
+
+use crate::frame::{self, Column, Frame, Values};
+use crate::{Conflict, Error, Result, Space, Table, Value, quote_level, quote_name};
+
+/// How a frame becomes a table.
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[cfg_attr(feature = "cli", derive(clap::Args), command(next_help_heading = "Input"))]
+#[serde(default, deny_unknown_fields)]
+pub struct FrameOptions {
+    /// The outcome column of a CSV file, and the value that makes a row ON [default value: 1]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "COLUMN[=VALUE]"))]
+    pub outcome: Option<String>,
+    /// The input columns [default: all but the outcome and the case names]
+    #[cfg_attr(feature = "cli", arg(long, value_name = "A,B,...", value_delimiter = ','))]
+    pub conditions: Option<Vec<String>>,
+    /// Leave out the cases with a missing value, and list them
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub drop_missing: bool,
+    /// What a point is when it is given as both ON and OFF
+    #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
+    pub conflict: Conflict,
+}
+
+impl Table {
+    /// The function that the cases show: ON where the outcome has its value, OFF where it has another, and free
+    /// elsewhere. Also returns the places of the cases left out for missing values.
+    pub fn from_frame(frame: &Frame, options: &FrameOptions) -> Result<(Self, Vec<String>)> {
+        let Some(outcome) = &options.outcome else {
+            let names = frame::list(frame.columns().iter().map(|column| &column.name));
+            return Err(Error::InvalidOption(format!(
+                "give the `outcome` as COLUMN or COLUMN=VALUE; the columns are {names}"
+            )));
+        };
+        let (name, value) = split_outcome(frame, outcome);
+        let mut used = vec![frame.column(name)?];
+        used.extend(frame.conditions(name, options.conditions.as_deref())?);
+        let (frame, dropped) = frame.complete(&used, options.drop_missing)?;
+        for column in frame.columns() {
+            if let Some((case, value)) = column.first_fraction() {
+                return Err(Error::Data(format!(
+                    "column {:?} has the value {value} at {}; levels must be whole numbers or text, so put it into \
+                     classes, or calibrate it and use QCA",
+                    column.name,
+                    frame.place(case)
+                )));
+            }
+        }
+        let (label, is_on) = outcome_rows(&frame.columns()[0], value)?;
+        let (inputs, codes): (Vec<_>, Vec<_>) = frame.columns()[1..].iter().map(Column::levels).unzip();
+        let space = Space::new(inputs, vec![label])?;
+        let mut builder = Self::builder(space.clone()).conflict(options.conflict);
+        for (case, is_on) in is_on.into_iter().enumerate() {
+            let point = space.point(codes.iter().map(|codes| codes[case] as usize), 0);
+            builder.add_cube(&point, if is_on { Value::On } else { Value::Off });
+        }
+        Ok((builder.build_with(|case| frame.place(case))?, dropped))
+    }
+}
+
+/// Splits `COLUMN=VALUE`, where either part may hold a `=` of its own.
+fn split_outcome<'a>(frame: &Frame, outcome: &'a str) -> (&'a str, Option<&'a str>) {
+    let splits = outcome.match_indices('=').map(|(at, _)| (outcome[..at].trim(), Some(outcome[at + 1..].trim())));
+    let mut readings = std::iter::once((outcome, None)).chain(splits.clone());
+    let known = readings.find(|(name, _)| frame.columns().iter().any(|column| column.name == *name));
+    known.or(splits.clone().next()).unwrap_or((outcome, None))
+}
+
+/// The outcome in a formula's notation, and for each case whether it holds.
+fn outcome_rows(column: &Column, value: Option<&str>) -> Result<(String, Vec<bool>)> {
+    let (variable, codes) = column.levels();
+    let (name, labels) = (&variable.name, &variable.levels);
+    let level = match value {
+        None => variable.is_binary().then_some(1),
+        Some(value) => {
+            let number = frame::number(value).filter(|_| matches!(column.values, Values::Numbers(_)));
+            let label = number.map_or(value.to_owned(), |number| number.to_string());
+            labels.iter().position(|known| *known == label)
+        }
+    };
+    let level = level.ok_or_else(|| {
+        let fault = value.map_or("is not 0/1".into(), |value| format!("has no value {value:?}"));
+        let labels = frame::list(labels.iter());
+        Error::InvalidOption(format!("the outcome {name:?} {fault}; write {name}=VALUE with one of {labels}"))
+    })?;
+    // Labels that differ only in case are a typing slip, which would silently turn ON rows into OFF rows.
+    if let Some(twin) =
+        labels.iter().find(|label| **label != labels[level] && label.to_lowercase() == labels[level].to_lowercase())
+    {
+        return Err(Error::Data(format!(
+            "the outcome {name:?} has both {:?} and {twin:?}; spell them alike",
+            labels[level]
+        )));
+    }
+    let label = match (variable.is_binary(), level) {
+        (true, 1) => quote_name(name).into_owned(),
+        (true, _) => format!("~{}", quote_name(name)),
+        _ => format!("{}[{}]", quote_name(name), quote_level(&labels[level])),
+    };
+    Ok((label, codes.iter().map(|&code| code as usize == level).collect()))
+}
