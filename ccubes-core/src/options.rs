@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::budget::Budget;
+
 /// What to minimize, and how hard to try.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[cfg_attr(feature = "cli", derive(clap::Args))]
@@ -98,6 +100,17 @@ choices! {
 }
 
 choices! {
+    /// Which covers a list holds.
+    CoverKind {
+        /// Those that are smallest by the first objective
+        #[default]
+        Minimum,
+        /// Those from which no term can be dropped, of any size
+        Irredundant,
+    }
+}
+
+choices! {
     /// Where exhaustive searches run.
     Backend {
         /// A GPU for large searches if there is one, else the CPU
@@ -127,6 +140,11 @@ choices! {
 }
 
 impl Effort {
+    /// The work for a problem of which `fast` should make short work in `quick` ticks.
+    pub(crate) fn budget(self, quick: f64) -> Budget {
+        self.pick(Budget::new(quick), Budget::new(9e9 + quick), Budget::UNLIMITED)
+    }
+
     /// The value that belongs to this effort.
     pub(crate) fn pick<T>(self, fast: T, default: T, exact: T) -> T {
         match self {
@@ -134,5 +152,22 @@ impl Effort {
             Self::Default => default,
             Self::Exact => exact,
         }
+    }
+}
+
+impl Objective {
+    /// What is counted.
+    pub(crate) fn unit(self) -> &'static str {
+        if self == Self::Terms { "term" } else { "literal" }
+    }
+
+    /// The cost of a term of that length.
+    pub(crate) fn cost(self, length: usize) -> u64 {
+        if self == Self::Terms { 1 } else { length as u64 }
+    }
+
+    /// The objective that breaks ties.
+    pub(crate) fn other(self) -> Self {
+        if self == Self::Terms { Self::Literals } else { Self::Terms }
     }
 }

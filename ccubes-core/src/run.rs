@@ -59,6 +59,16 @@ pub struct Progress {
     pub elapsed: f64,
 }
 
+/// One line, such as `3.2 s: closing the gap, 40%, best 25, bound 23`.
+impl std::fmt::Display for Progress {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        write!(f, "{:.1} s: {}", self.elapsed, self.phase)?;
+        self.fraction.map_or(Ok(()), |fraction| write!(f, ", {:.0}%", 100.0 * fraction))?;
+        self.best.map_or(Ok(()), |best| write!(f, ", best {best}"))?;
+        self.lower_bound.map_or(Ok(()), |bound| write!(f, ", bound {bound}"))
+    }
+}
+
 /// The run's OpenCL device, opened at its first use and kept with its compiled programs.
 #[derive(Default)]
 pub(crate) enum DeviceState {
@@ -182,13 +192,18 @@ impl Run {
 
     /// Names the phase that begins.
     pub(crate) fn phase(&self, phase: &'static str) {
-        log::trace!("{:.4} s: {phase}", self.started.elapsed().as_secs_f64());
+        log::trace!("{phase}");
         self.report(|progress| (progress.phase, progress.fraction) = (phase, None));
     }
 
     /// The memory limit in bytes.
     pub(crate) fn memory(&self) -> usize {
         (self.resources.memory_limit.unwrap_or(DEFAULT_MEMORY_MB) * 1e6) as usize
+    }
+
+    /// `Opencl` once a device has served this run.
+    pub(crate) fn backend_used(&self) -> Backend {
+        if matches!(*lock(&self.device), DeviceState::Open(_)) { Backend::Opencl } else { Backend::Cpu }
     }
 
     pub(crate) fn threads(&self) -> usize {

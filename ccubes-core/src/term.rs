@@ -70,6 +70,12 @@ impl Term {
         }
     }
 
+    /// The notation of a disjunction: `A*~B + C`, or `0` for no terms.
+    pub fn sum<'a>(terms: impl IntoIterator<Item = &'a Self>, space: &Space) -> String {
+        let terms: Vec<_> = terms.into_iter().map(|term| term.notation(space)).collect();
+        if terms.is_empty() { "0".into() } else { terms.join(" + ") }
+    }
+
     /// The notation, followed by the outputs if the function has several.
     pub fn describe(&self, space: &Space) -> String {
         let outputs: Vec<_> = self.outputs.iter().map(|&output| space.outputs()[output].as_str()).collect();

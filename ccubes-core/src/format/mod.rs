@@ -1,6 +1,7 @@
 //! File formats: PLA and CSV.
 
 pub mod csv;
+pub mod formula;
 pub mod pla;
 
 use std::path::Path;

@@ -57,7 +57,7 @@ impl Found {
     }
 
     /// The first `most` primes by falling `rank`, then by length, then by their literals.
-    fn sorted(&self, matrix: &Matrix, most: usize, rank: impl Fn(usize) -> i64) -> Self {
+    pub fn sorted(&self, matrix: &Matrix, most: usize, rank: impl Fn(usize) -> i64) -> Self {
         let key = |(prime, term): (usize, &[u64])| {
             (-rank(prime), matrix.length(term) as u32, !term[0].reverse_bits(), prime as u32)
         };

@@ -119,4 +119,40 @@ impl Matrix {
         bits::ones(term).for_each(|literal| bits::and_not(&mut rows, self.excluded.row(literal)));
         rows
     }
+
+    /// Drops literals from an implicant until it is prime, each time the one whose loss adds the most `weight` of ON rows.
+    pub fn make_prime(&self, term: &mut [u64], weight: impl Fn(&[u64]) -> u64) {
+        let (mut once, mut several) = (vec![0; self.excluded.stride()], vec![0; self.excluded.stride()]);
+        loop {
+            self.count_exclusions(bits::ones(term), &mut once, &mut several);
+            let needless: Vec<_> =
+                bits::ones(term).filter(|&literal| !bits::intersects(&once, self.excluded.row(literal))).collect();
+            let without = |&&literal: &&usize| {
+                let mut shorter = term.to_vec();
+                bits::clear(&mut shorter, literal);
+                weight(&self.rows_of(&shorter))
+            };
+            let Some(&literal) =
+                (if needless.len() > 1 { needless.iter().max_by_key(without) } else { needless.first() })
+            else {
+                return;
+            };
+            bits::clear(term, literal);
+        }
+    }
+
+    /// Marks the OFF rows that exactly one of `literals` excludes, and those that several do.
+    #[inline(always)]
+    pub fn count_exclusions(&self, literals: impl Iterator<Item = usize>, once: &mut [u64], several: &mut [u64]) {
+        once.fill(0);
+        several.fill(0);
+        let (columns, words) = (self.excluded.words(), once.len());
+        for literal in literals {
+            for ((once, several), excluded) in
+                once.iter_mut().zip(&mut *several).zip(&columns[literal * words..][..words])
+            {
+                (*once, *several) = ((*once ^ excluded) & !*several, *several | *once & excluded);
+            }
+        }
+    }
 }

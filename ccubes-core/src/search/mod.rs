@@ -5,6 +5,7 @@
 //! trying every set of columns, but in a pruned tree in which each prime comes up once. [`cpu::walk`] states the steps at
 //! a node; `kernels/ccubes_task.cl` takes the same steps.
 
+mod beam;
 mod cpu;
 mod device;
 mod found;
@@ -12,6 +13,7 @@ mod matrix;
 mod plan;
 mod query;
 
+pub(crate) use beam::Beam;
 pub(crate) use found::{Answer, Found, Sink};
 pub(crate) use matrix::Matrix;
 pub(crate) use plan::{Estimate, estimate};

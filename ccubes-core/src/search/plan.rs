@@ -19,6 +19,8 @@ pub(crate) struct Estimate {
     pub work: f64,
     /// The primes of each length.
     pub primes: Vec<f64>,
+    /// The ticks that the estimate itself took.
+    pub spent: u64,
 }
 
 impl Estimate {
@@ -43,6 +45,7 @@ fn sample(matrix: &Matrix, query: &Query, width: usize, run: &Run) -> Estimate {
     let (mut tasks, mut scale, mut estimate) = (roots(matrix, query), 1.0, Estimate::default());
     while tasks.len() > 0 && run.stopped().is_none() {
         let level = cpu::divide(matrix, query, &tasks, false, run);
+        estimate.spent += 1000 + level.work + 60 * tasks.len() as u64 + 8 * level.children.len() as u64;
         estimate.work += scale * level.work as f64;
         estimate.primes.resize(estimate.primes.len().max(level.counts.len()), 0.0);
         estimate.primes.iter_mut().zip(&level.counts).for_each(|(total, &count)| *total += scale * count as f64);

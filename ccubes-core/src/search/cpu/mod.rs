@@ -44,6 +44,8 @@ macro_rules! with_literals {
     };
 }
 
+pub(super) use with_literals;
+
 /// Searches all tasks on the run's threads.
 pub(super) fn search(matrix: &Matrix, query: &Query, tasks: &Tasks, collector: &Collector, run: &Run) {
     let next = AtomicUsize::new(0);

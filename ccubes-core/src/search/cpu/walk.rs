@@ -187,25 +187,14 @@ impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
     #[inline(always)]
     fn drop_needless(&mut self, candidates: &mut L) {
         let matrix = self.matrix;
-        let mut one_word = [0, 0];
-        if R::ONE_WORD {
-            for &literal in &self.chosen {
-                let excluded = matrix.excluded.words()[literal];
-                one_word = [(one_word[0] ^ excluded) & !one_word[1], one_word[1] | one_word[0] & excluded];
-            }
+        let (mut one_word, mut several) = ([0], [0]);
+        let (once, several) = if R::ONE_WORD {
+            (&mut one_word[..], &mut several[..])
         } else {
-            self.once.fill(0);
-            self.several.fill(0);
-            for &literal in &self.chosen {
-                for ((once, several), excluded) in
-                    self.once.iter_mut().zip(&mut self.several).zip(matrix.excluded.row(literal))
-                {
-                    (*once, *several) = ((*once ^ excluded) & !*several, *several | *once & excluded);
-                }
-            }
-            self.output.work += (self.chosen.len() * (12 + self.once.len() / 2)) as u64;
-        }
-        let once = if R::ONE_WORD { &one_word[..1] } else { &self.once };
+            (&mut self.once[..], &mut self.several[..])
+        };
+        matrix.count_exclusions(self.chosen.iter().copied(), once, several);
+        self.output.work += if R::ONE_WORD { 0 } else { (self.chosen.len() * (12 + once.len() / 2)) as u64 };
         let mut needless = L::padded(&[], candidates.as_ref().len());
         for &literal in &self.chosen {
             let excluded =

@@ -1,0 +1,246 @@
+//! One node of branch and bound: propagate, bound, fix columns by their reduced costs, and branch on one column.
+
+use super::finish::Finish;
+use super::products::Products;
+use super::simplex::Simplex;
+use crate::Run;
+use crate::bits;
+use crate::budget::Budget;
+use crate::chart::Chart;
+use crate::cover::bound::Bound;
+use crate::cover::relax::Relaxation;
+
+/// Up to this many open rows the simplex method is used; its pivots grow with their square.
+const SIMPLEX_ROWS: usize = 220;
+/// A node that can take no more columns than this is finished without LPs.
+const FINISH_DEPTH: u64 = 3;
+/// The most passes over a node's entries that its first-order LP may take.
+const PASSES: u64 = 1200;
+
+/// What the search is for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(crate) enum Goal {
+    /// Ever cheaper covers. Columns that a barred one dominates are barred with it, which keeps one optimum.
+    Improve,
+    /// All covers at the target's cost, which must be the minimum.
+    Enumerate,
+}
+
+#[derive(Clone)]
+enum Lp {
+    Simplex(Simplex),
+    /// The values of all the chart's columns and rows.
+    FirstOrder(Vec<f32>, Vec<f32>),
+}
+
+#[derive(Clone)]
+pub(super) struct Node {
+    chosen: Vec<u32>,
+    cost: u64,
+    open: Vec<u64>,
+    /// The columns that may still be chosen, in rising order.
+    columns: Vec<u32>,
+    lp: Lp,
+}
+
+/// What a lane of the search shares among its nodes.
+pub(super) struct Context<'a> {
+    pub chart: &'a Chart,
+    pub goal: Goal,
+    /// Only covers that cost at most this are wanted.
+    pub target: u64,
+    pub found: Products,
+    pub work: u64,
+    pub run: &'a Run,
+}
+
+impl Context<'_> {
+    /// Lowers the target below the cover that was found last, if cheaper ones are the goal.
+    fn lower_target(&mut self) {
+        if let Some(cover) = self.found.samples().last().filter(|_| self.goal == Goal::Improve) {
+            self.target = self.target.min(self.chart.cost_of(&cover).saturating_sub(1));
+        }
+    }
+
+    fn record(&mut self, cover: &[u32]) {
+        self.found.append(&Products::single(cover));
+        self.lower_target();
+    }
+}
+
+impl Node {
+    pub fn root(chart: &Chart) -> Self {
+        let columns = (0..chart.columns() as u32).collect();
+        Self {
+            chosen: Vec::new(),
+            cost: 0,
+            open: bits::full(chart.rows),
+            columns,
+            lp: Lp::FirstOrder(Vec::new(), Vec::new()),
+        }
+    }
+
+    pub fn bytes(&self) -> usize {
+        4 * self.columns.len()
+            + match &self.lp {
+                Lp::Simplex(simplex) => simplex.bytes(),
+                Lp::FirstOrder(x, y) => 4 * (x.len() + y.len()),
+            }
+    }
+
+    /// Settles the node or pushes its children, the more promising one last.
+    pub fn expand(mut self, context: &mut Context, stack: &mut Vec<Self>) {
+        let chart = context.chart;
+        if !self.propagate(context) {
+            return;
+        }
+        let (x, bound) = self.solve(context);
+        if context.goal == Goal::Improve {
+            self.try_rounding(&x, context);
+        }
+        let Some(allowance) = context.target.checked_sub(self.cost) else { return };
+        let slack = bound.slack(allowance);
+        if slack < 0 {
+            return;
+        }
+        let live = (0..x.len())
+            .filter(|&place| bound.reduced[place] <= slack && chart.costs[self.columns[place] as usize] <= allowance);
+        let live: Vec<_> = live
+            .map(|place| (self.columns[place], x[place], 1.0 - bound.reduced[place] as f32 / (slack + 1) as f32))
+            .collect();
+        self.columns = live.iter().map(|&(column, ..)| column).collect();
+        let Some(cheapest) = self.columns.iter().map(|&column| chart.costs[column as usize]).min() else { return };
+        if allowance / cheapest <= FINISH_DEPTH {
+            return self.finish(&bound, context);
+        }
+        let Some(column) = self.branching_column(chart, &live, context.goal) else { return };
+        let mut without = self.clone();
+        self.choose(chart, column);
+        without.columns.retain(|&other| {
+            let is_dominated = || {
+                chart.costs[other as usize] >= chart.costs[column as usize]
+                    && chart.column(other as usize).all(|row| !bits::get(&self.open, row))
+            };
+            other != column && !(context.goal == Goal::Improve && is_dominated())
+        });
+        stack.extend([without, self]);
+    }
+
+    fn choose(&mut self, chart: &Chart, column: u32) {
+        self.chosen.push(column);
+        self.cost += chart.costs[column as usize];
+        chart.column(column as usize).for_each(|row| bits::clear(&mut self.open, row));
+    }
+
+    /// Chooses the columns that are the last of a row, and drops those with no open row. Returns whether anything is left.
+    fn propagate(&mut self, context: &mut Context) -> bool {
+        let chart = context.chart;
+        let mut rows = vec![(0_u32, 0); chart.rows];
+        for &column in &self.columns {
+            chart.column(column as usize).for_each(|row| rows[row] = (rows[row].0 + 1, column));
+            context.work += 20 + 3 * chart.columns[column as usize].len() as u64;
+        }
+        for row in bits::ones(&self.open.clone()) {
+            match rows[row] {
+                (0, _) => return false,
+                (1, column) if bits::get(&self.open, row) => self.choose(chart, column),
+                _ => {}
+            }
+        }
+        self.columns.retain(|&column| chart.column(column as usize).any(|row| bits::get(&self.open, row)));
+        context.work += 1500 + 4 * chart.rows as u64;
+        if self.cost <= context.target && bits::is_empty(&self.open) {
+            context.record(&self.chosen);
+        }
+        self.cost < context.target && !bits::is_empty(&self.open)
+    }
+
+    /// The LP's value for each of the node's columns, and its bound.
+    fn solve(&mut self, context: &mut Context) -> (Vec<f32>, Bound) {
+        let (chart, allowance) = (context.chart, (context.target - self.cost) as f64);
+        let cutoff = allowance * (1.0 + 1e-5) + 1e-3;
+        if matches!(self.lp, Lp::FirstOrder(..)) && bits::count(&self.open) <= SIMPLEX_ROWS {
+            self.lp = Lp::Simplex(Simplex::new(&self.open));
+        }
+        let (x, duals) = match &mut self.lp {
+            Lp::Simplex(simplex) => simplex.solve(chart, &self.open, &self.columns, cutoff, &mut context.work),
+            Lp::FirstOrder(x, y) => {
+                let part =
+                    chart.part(bits::ones(&self.open).map(|row| row as u32).collect(), self.columns.iter().copied());
+                let gather = |values: &[f32], indices: &[u32]| {
+                    indices.iter().filter_map(|&index| values.get(index as usize).copied()).collect()
+                };
+                let mut lp =
+                    Relaxation { x: gather(x, &part.columns), y: gather(y, &part.rows), ..Relaxation::default() };
+                let ticks = PASSES * part.chart.columns.entries() as u64 * if x.is_empty() { 10 } else { 1 };
+                let mut budget = Budget::new(ticks as f64);
+                // Once the LP is known to be within the allowance, more precision would only fix a few more columns.
+                lp.solve(
+                    &part.chart,
+                    |lower, upper| lower > cutoff || upper - lower < allowance - upper,
+                    &mut budget,
+                    context.run,
+                );
+                context.work += ticks - budget.left();
+                let mut duals = vec![0.0; chart.rows];
+                (*x, *y) = (vec![0.0; chart.columns()], vec![0.0; chart.rows]);
+                part.columns.iter().zip(&lp.x).for_each(|(&column, &value)| x[column as usize] = value);
+                for (place, &row) in part.rows.iter().enumerate() {
+                    (y[row as usize], duals[row as usize]) = (lp.y[place], lp.duals[place].into());
+                }
+                (lp.x, duals)
+            }
+        };
+        (x, Bound::new(chart, self.columns.iter().copied(), duals.into_iter()))
+    }
+
+    /// Records the columns that the LP favours, if they are a cover within the target.
+    fn try_rounding(&self, x: &[f32], context: &mut Context) {
+        let (mut open, mut cover) = (self.open.clone(), self.chosen.clone());
+        for (&column, _) in self.columns.iter().zip(x).filter(|&(_, &x)| x > 0.51) {
+            context.chart.column(column as usize).for_each(|row| bits::clear(&mut open, row));
+            cover.push(column);
+        }
+        if bits::is_empty(&open) && context.chart.cost_of(&cover) <= context.target {
+            context.record(&cover);
+        }
+    }
+
+    fn finish(&self, bound: &Bound, context: &mut Context) {
+        while let Some(allowance) = context.target.checked_sub(self.cost) {
+            let (all, before) = (context.goal == Goal::Enumerate, context.found.products.len());
+            context.work += Finish::run(
+                (context.chart, bound),
+                (&self.chosen, &self.open, &self.columns),
+                allowance,
+                all,
+                &mut context.found,
+            );
+            if all || context.found.products.len() == before {
+                return;
+            }
+            context.lower_target();
+        }
+    }
+
+    /// The LP's favourite column in the row whose branches promise the least work. `live` has each column with its value
+    /// and the share of the slack that choosing it would leave. `None` if some row has no column left.
+    fn branching_column(&self, chart: &Chart, live: &[(u32, f32, f32)], goal: Goal) -> Option<u32> {
+        let mut rows = vec![(0.0_f32, -1.0_f32, u32::MAX); chart.rows];
+        for &(column, x, left) in live {
+            for row in chart.column(column as usize) {
+                let (effort, most, favourite) = &mut rows[row];
+                *effort += 0.02 + left * left * left;
+                if x > *most {
+                    (*most, *favourite) = (x, column);
+                }
+            }
+        }
+        // Choosing a column that the LP has whole gains nothing, unless all covers are wanted anyway.
+        let key = |&row: &usize| {
+            let (effort, most, _) = rows[row];
+            (goal == Goal::Improve && most > 0.95, effort.to_bits())
+        };
+        bits::ones(&self.open).min_by_key(key).map(|row| rows[row].2).filter(|&column| column != u32::MAX)
+    }
+}

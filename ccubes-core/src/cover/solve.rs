@@ -1,0 +1,193 @@
+//! One cheapest cover of a chart.
+//!
+//! The chart is reduced and split into blocks. A block gets a greedy cover and an LP bound; then swap search and branch and
+//! bound take turns with growing shares of work, since one is good at finding covers and only the other can prove them.
+
+use super::bound::Bound;
+use super::exact::{Goal, Tree};
+use super::greedy;
+use super::improve::Improver;
+use super::relax::Relaxation;
+use crate::budget::Budget;
+use crate::chart::{Chart, Keep, Reduced};
+use crate::{Run, Stop};
+
+/// Blocks with no more entries go straight to branch and bound, which settles most of them in a few nodes.
+const TINY: usize = 600;
+const FIRST_TURN: u64 = 200_000;
+
+/// A cover, and what is proven about it.
+#[derive(Clone, Debug)]
+pub(crate) struct Outcome {
+    pub columns: Vec<u32>,
+    pub cost: u64,
+    pub lower: u64,
+    /// Why `lower` is below `cost`, if it is.
+    pub stopped: Option<Stop>,
+}
+
+/// What the caller knows already.
+#[derive(Clone, Copy, Default)]
+pub(crate) struct Hints<'a> {
+    /// A cover, or part of one.
+    pub start: &'a [u32],
+    /// No cover costs less.
+    pub lower: u64,
+    /// Covers that cost this much or more are of no use: proving that there is no cheaper one is enough.
+    pub below: Option<u64>,
+}
+
+/// Every row must have a column. `report` hears of the cost and the bound as they change.
+pub(crate) fn solve(chart: &Chart, hints: Hints, budget: &mut Budget, run: &Run, report: &dyn Fn(u64, u64)) -> Outcome {
+    let reduced = Reduced::new(chart, Keep::OneOptimum, run);
+    budget.spend(30 * chart.columns.entries() as u64);
+    let forced: Vec<_> = reduced.forced.iter().map(|group| group[0]).collect();
+    let (parts, base) = (reduced.core.blocks(), chart.cost_of(&forced));
+    let mut blocks: Vec<_> = parts.iter().map(|part| Block::new(&part.chart)).collect();
+    let start =
+        Some(hints.start).filter(|start| !start.is_empty()).map(|start| greedy::complete(chart, start, |_| 1.0));
+    let below = hints.below.into_iter().chain(start.iter().map(|start| chart.cost_of(start))).min().unwrap_or(u64::MAX);
+    let totals = |blocks: &[Block]| {
+        blocks.iter().fold((base, base), |(cost, lower), block| (cost + block.cost, lower + block.lower))
+    };
+    let (mut turn, mut stopped) = (FIRST_TURN, None);
+    'turns: loop {
+        let mut totals = totals(&blocks);
+        for block in &mut blocks {
+            report(totals.0.min(below), totals.1.max(hints.lower).min(below));
+            if totals.0.min(below) <= totals.1.max(hints.lower) || stopped.is_some() {
+                break 'turns;
+            }
+            let others = (totals.0 - block.cost, totals.1 - block.lower);
+            stopped = block.advance(hints.lower.saturating_sub(others.0), below - others.1, turn, budget, run);
+            totals = (others.0 + block.cost, others.1 + block.lower);
+        }
+        if blocks.is_empty() {
+            break;
+        }
+        turn = turn.saturating_mul(2);
+    }
+    let (cost, lower) = totals(&blocks);
+    let chosen = blocks
+        .iter()
+        .zip(&parts)
+        .flat_map(|(block, part)| block.best.iter().map(|&column| part.columns[column as usize]));
+    let found = chosen.map(|column| reduced.groups[column as usize][0]).chain(forced).collect();
+    let mut columns = start.filter(|start| chart.cost_of(start) < cost).unwrap_or(found);
+    columns.sort_unstable();
+    let cost = chart.cost_of(&columns);
+    let lower = lower.max(hints.lower).min(cost);
+    Outcome { columns, cost, lower, stopped: stopped.filter(|_| lower < cost.min(below)) }
+}
+
+struct Block<'a> {
+    chart: &'a Chart,
+    best: Vec<u32>,
+    cost: u64,
+    lower: u64,
+    lp: Relaxation,
+    bound: Option<Bound>,
+    improver: Option<Improver>,
+    /// The search, and the block's columns that it has.
+    tree: Option<(Tree, Vec<u32>)>,
+}
+
+impl<'a> Block<'a> {
+    fn new(chart: &'a Chart) -> Self {
+        let best = greedy::complete(chart, &[], |_| 1.0);
+        let lower = chart.costs.iter().copied().min().unwrap_or(0);
+        Self {
+            chart,
+            cost: chart.cost_of(&best),
+            best,
+            lower,
+            lp: Relaxation::default(),
+            bound: None,
+            improver: None,
+            tree: None,
+        }
+    }
+
+    fn offer(&mut self, cover: Vec<u32>) {
+        if self.chart.cost_of(&cover) < self.cost {
+            (self.cost, self.best) = (self.chart.cost_of(&cover), cover);
+        }
+    }
+
+    /// One turn of each method. A cover that costs `goal` is good enough, and so is a bound of `below`.
+    fn advance(&mut self, goal: u64, below: u64, turn: u64, budget: &mut Budget, run: &Run) -> Option<Stop> {
+        let settled = |block: &Self| block.cost.min(below) <= block.lower.max(goal);
+        let entries = self.chart.columns.entries();
+        let turn = turn.saturating_mul(1 + entries as u64 / 20_000);
+        if entries > TINY || self.tree.is_some() {
+            if !settled(self) {
+                budget.lend(2 * turn, |budget| self.relax(self.cost.min(below), budget, run));
+            }
+            if !settled(self) && budget.stopped(run).is_none() {
+                budget.lend(turn, |budget| self.swap(goal, budget, run));
+            }
+        }
+        if settled(self) {
+            return None;
+        }
+        let paused = budget.lend(turn, |budget| self.branch(self.cost.min(below) - 1, budget, run));
+        paused.filter(|&stop| stop != Stop::Effort).or_else(|| budget.stopped(run).filter(|_| !settled(self)))
+    }
+
+    fn relax(&mut self, cost: u64, budget: &mut Budget, run: &Run) {
+        let enough = |lower: f64, upper: f64| {
+            lower > cost as f64 - 0.999
+                || lower.ceil() >= upper && upper - lower < 0.1 * (cost as f64 - 1.0 - lower).max(0.1)
+        };
+        if self.bound.is_some()
+            && (enough(self.lp.lower, self.lp.upper) || self.lp.upper - self.lp.lower < 1e-4 * self.lp.upper)
+        {
+            return;
+        }
+        self.lp.solve(self.chart, enough, budget, run);
+        let bound =
+            Bound::new(self.chart, 0..self.chart.columns() as u32, self.lp.duals.iter().map(|&dual| dual.into()));
+        self.lower = self.lower.max(bound.least_cost());
+        self.offer(greedy::complete(self.chart, &[], |column| 0.02 + self.lp.x[column]));
+        (self.bound, self.improver) = (Some(bound), None);
+    }
+
+    /// The columns that a cover of cost `target` could have.
+    fn affordable(&self, target: u64) -> Vec<u32> {
+        let affords = |&column: &u32| {
+            self.bound.as_ref().is_none_or(|bound| bound.reduced[column as usize] <= bound.slack(target))
+        };
+        (0..self.chart.columns() as u32).filter(affords).collect()
+    }
+
+    fn swap(&mut self, goal: u64, budget: &mut Budget, run: &Run) {
+        if self.improver.is_none() {
+            let mut ranked = self.affordable(self.cost - 1);
+            self.bound.iter().for_each(|bound| ranked.sort_by_key(|&column| bound.reduced[column as usize]));
+            let rows = self.chart.rows;
+            self.improver = Some(Improver::new(self.chart, &ranked, &[12 * rows, 60 * rows], &self.best, budget, run));
+        }
+        let found =
+            self.improver.as_mut().and_then(|improver| improver.search(self.cost, goal.max(self.lower), budget, run));
+        found.into_iter().for_each(|cover| self.offer(cover));
+    }
+
+    /// Searches for covers of cost `target` or less. The search starts afresh when that lets it drop half its columns.
+    fn branch(&mut self, target: u64, budget: &mut Budget, run: &Run) -> Option<Stop> {
+        let columns = self.affordable(target);
+        let (mut tree, columns) = match self.tree.take() {
+            Some((tree, old)) if old.len() < 2 * columns.len() => (tree, old),
+            _ => (Tree::new(self.chart.select(&columns), Goal::Improve, target), columns),
+        };
+        tree.target = tree.target.min(target);
+        let paused = tree.advance(budget, run);
+        std::mem::take(&mut tree.found)
+            .samples()
+            .for_each(|cover| self.offer(cover.iter().map(|&column| columns[column as usize]).collect()));
+        if paused.is_none() {
+            self.lower = self.lower.max(tree.target + 1).min(self.cost);
+        }
+        self.tree = Some((tree, columns));
+        paused
+    }
+}

@@ -1,0 +1,180 @@
+//! The driver that joins the search and the cover.
+
+mod generate;
+mod job;
+mod listed;
+mod models;
+mod pool;
+mod witness;
+
+pub use models::{Models, models};
+
+use crate::bits::{self, BitMatrix};
+use crate::budget::Budget;
+use crate::search::{self, Estimate, Matrix};
+use crate::table::cubes;
+use crate::{Error, Objective, Options, Result, Run, Solution, Status, Stop, Strategy, Table, Term};
+use generate::Generator;
+use job::Job;
+
+/// A smallest cover of the table, or the best that the effort and the run's limits find, with a lower bound.
+///
+/// ```
+/// use ccubes_core::{Options, Run, Status, Table, minimize};
+///
+/// let table = Table::from_strings(&["101111", "011111"], Some(&["000111", "001011", "001101", "001110"]), &[])?;
+/// let solution = minimize(&table, &Options::default(), &Run::default())?;
+/// assert_eq!((solution.formula(0).as_str(), solution.status), ("C*D*E*F", Status::Optimal));
+/// # Ok::<(), ccubes_core::Error>(())
+/// ```
+pub fn minimize(table: &Table, options: &Options, run: &Run) -> Result<Solution> {
+    let outputs = table.space().outputs().len();
+    let mut outcome = Outcome::default();
+    if options.separate && outputs > 1 {
+        for output in 0..outputs {
+            let part = Problem::new(&table.output(output)?, options, run)?.solve(1.0 / (outputs as f64).sqrt())?;
+            outcome.terms.extend(part.terms.into_iter().map(|term| Term { outputs: vec![output], ..term }));
+            (outcome.lower, outcome.stopped) = (outcome.lower + part.lower, outcome.stopped.or(part.stopped));
+        }
+    } else {
+        outcome = Problem::new(table, options, run)?.solve(1.0)?;
+    }
+    let Outcome { mut terms, lower, stopped } = outcome;
+    terms.sort_unstable();
+    let cost = terms.iter().map(|term| options.objective.cost(term.literals.len())).sum();
+    if let Some(mismatch) = table.verify(&terms) {
+        return Err(Error::Internal(format!("the cover is wrong at {}", mismatch.point.describe(table.space()))));
+    }
+    if lower > cost {
+        return Err(Error::Internal(format!("the bound {lower} is above a cover of cost {cost}")));
+    }
+    let status = Status::of(cost, lower);
+    let stopped = (status == Status::Feasible).then(|| stopped.unwrap_or(Stop::Effort));
+    Ok(Solution {
+        space: table.space().clone(),
+        terms,
+        status,
+        objective: options.objective,
+        lower_bound: lower,
+        stopped,
+        backend: run.backend_used(),
+    })
+}
+
+#[derive(Default)]
+struct Outcome {
+    terms: Vec<Term>,
+    lower: u64,
+    stopped: Option<Stop>,
+}
+
+/// A table made ready for the search.
+struct Problem<'a> {
+    table: &'a Table,
+    options: &'a Options,
+    run: &'a Run,
+    /// The ON cubes that `constant` leaves to be covered.
+    on: BitMatrix,
+    off: std::borrow::Cow<'a, BitMatrix>,
+    /// The term without literals, where it costs nothing and covers something: the solvers want costs of at least 1.
+    constant: Option<Term>,
+}
+
+impl<'a> Problem<'a> {
+    fn new(table: &'a Table, options: &'a Options, run: &'a Run) -> Result<Self> {
+        let (space, off) = (table.space(), table.off_cubes(run)?);
+        let mut problem = Self { table, options, run, on: table.on.clone(), off, constant: None };
+        if options.objective == Objective::Literals {
+            let mut cube = space.universe();
+            for row in problem.off.iter() {
+                space.output_bits().filter(|&bit| bits::get(row, bit)).for_each(|bit| bits::clear(&mut cube, bit));
+            }
+            if problem.off.is_empty() || !space.output_bits().is_empty() {
+                problem.on =
+                    BitMatrix::from_rows(space.width(), table.on.iter().filter(|row| !bits::is_subset(row, &cube)));
+                problem.constant = (problem.on.len() < table.on.len()).then(|| Term::from_cube(space, &cube));
+            }
+        }
+        Ok(problem)
+    }
+
+    /// The ticks in which `fast` is done. They grow with the table, though more slowly than other minimizers' times do.
+    fn quick(&self) -> f64 {
+        let cells = (self.on.len() + self.off.len()) as f64 * self.table.space().width() as f64 / 2.0;
+        (1.2e7 + 0.25 * cells * cells).min(3e3 * cells + 1e7).min(1e9)
+    }
+
+    /// Minimizes with this `share` of the effort.
+    fn solve(&self, share: f64) -> Result<Outcome> {
+        let mut budget = self.options.effort.budget(self.quick());
+        if self.options.effort == crate::Effort::Default {
+            budget = Budget::new(budget.left() as f64 * share);
+        }
+        let mut outcome = match self.table.has_only_points() {
+            true => self.cover_points(&self.on, &mut budget)?,
+            false => witness::solve(self, &mut budget)?,
+        };
+        if let Some(stop) = outcome.stopped {
+            self.patch(&mut outcome.terms, stop)?;
+        }
+        outcome.terms.extend(self.constant.clone());
+        Ok(outcome)
+    }
+
+    /// Covers some ON points. A limit may leave the cover unfinished.
+    fn cover_points(&self, points: &BitMatrix, budget: &mut Budget) -> Result<Outcome> {
+        let matrix = Matrix::new(self.table, points, &self.off);
+        let mut job = Job::new(&matrix, self.options, *budget, self.run);
+        let is_listed = match self.worth_listing(&job, self.options.effort.pick(5e3, 3e4, 3e4)) {
+            Some(estimate) if !job.is_whole => listed::solve(&mut job, &estimate)?,
+            _ => job.is_whole,
+        };
+        if !is_listed {
+            Generator::new(&mut job).solve(self.quick() as u64)?;
+        }
+        let (stopped, spent) = (job.must_stop().filter(|_| !job.is_proven()), budget.left() - job.budget.left());
+        let small = job.pool.chart.columns.entries() < 20_000 && is_listed;
+        job.break_ties(self.options.effort.pick(
+            300_000,
+            if small { 200_000_000 } else { spent.min(2e9 as u64) / 4 },
+            if small { 2_000_000_000 } else { spent.min(2e9 as u64) / 4 },
+        ));
+        *budget = job.budget;
+        let terms = job
+            .best
+            .iter()
+            .map(|&column| Term::from_literals(&matrix.space, job.pool.terms.row(column as usize)))
+            .collect();
+        Ok(Outcome { terms, lower: job.lower, stopped })
+    }
+
+    /// The size of the search for all primes, if the strategy is to list them. `auto` does if they are at most `few`.
+    fn worth_listing(&self, job: &Job, few: f64) -> Option<Estimate> {
+        if self.options.strategy == Strategy::Generate {
+            return None;
+        }
+        let affordable = (job.budget.left() as f64 / 3.0).min(few * 3e3 + self.quick());
+        let estimate = search::estimate(job.matrix, &job.query(), affordable, self.run);
+        log::debug!("there are about {:.2e} primes, at {:.2e} ticks", estimate.total(), estimate.work);
+        let is_few = estimate.total() <= few.max(4.0 * job.matrix.on_rows() as f64) && estimate.work <= affordable;
+        (is_few || self.options.strategy == Strategy::Chart).then_some(estimate)
+    }
+
+    /// Makes a cover that `stop` cut short whole, with the ON cubes that it misses.
+    fn patch(&self, terms: &mut Vec<Term>, stop: Stop) -> Result<()> {
+        let space = self.table.space();
+        let cover: Vec<_> = terms.iter().map(|term| term.to_cube(space)).collect();
+        let cover: Vec<_> = cover.iter().map(Vec::as_slice).collect();
+        for cube in self.on.iter().filter(|cube| cubes::find_gap(space, cube, &cover).is_some()) {
+            let term = Term::from_cube(space, cube);
+            let is_named = |literal: &crate::Literal| matches!(literal.levels[..], [level] if !bits::get(&self.table.unnamed, space.field(literal.input).start + level));
+            if term.literals.len() > self.options.max_literals.unwrap_or(usize::MAX)
+                || !term.literals.iter().all(is_named)
+            {
+                return Err(Error::Limit(format!("{stop} before any cover of permitted terms was found")));
+            }
+            terms.push(term);
+        }
+        Ok(())
+    }
+}
