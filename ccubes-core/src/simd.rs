@@ -3,9 +3,19 @@
 /// Evaluates `$body` with `$simd` bound to the best of AVX-512, AVX2 and NEON that this CPU has, or else to the target's
 /// baseline. Whatever is to use those instructions must be inlined into `$body`.
 macro_rules! with_simd {
-    ($simd:ident => $body:expr) => {
-        fearless_simd::dispatch!(fearless_simd::Level::new(), $simd => $body)
-    };
+    ($simd:ident => $body:expr) => {{
+        let level = fearless_simd::Level::new();
+        // Each level is another copy of the search, so the ones between SSE2 and AVX2 are left out.
+        #[cfg(target_arch = "x86_64")]
+        let result = match (level.as_avx512(), level.as_avx2(), level.as_sse2().expect("x86-64 has SSE2")) {
+            (Some($simd), _, _) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body),
+            (_, Some($simd), _) => fearless_simd::Simd::vectorize($simd, #[inline(always)] || $body),
+            (_, _, $simd) => $body,
+        };
+        #[cfg(not(target_arch = "x86_64"))]
+        let result = fearless_simd::dispatch!(level, $simd => $body);
+        result
+    }};
 }
 
 pub(crate) use with_simd;

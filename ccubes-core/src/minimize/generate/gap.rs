@@ -48,7 +48,7 @@ impl Generator<'_, '_> {
     /// Looks for a cover at the bound among all its candidates, and raises the bound if there is none.
     pub(super) fn close_gap(&mut self, ticks: u64) -> Result<()> {
         self.job.run.phase("closing the gap");
-        while !self.job.is_over() && self.job.lower as f64 >= self.lp.lower {
+        while !self.job.is_over() && self.job.lower as f64 >= self.lp.lower - 0.01 {
             let target = self.job.lower;
             let Some(found) = self.candidates(target, ticks)? else { break };
             let mut pool = crate::minimize::pool::Pool::new(self.job.matrix, self.job.options.objective);
