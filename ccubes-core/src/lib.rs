@@ -14,6 +14,7 @@ mod minimize;
 mod opencl;
 mod options;
 mod primes;
+pub mod qca;
 mod run;
 mod search;
 mod simd;

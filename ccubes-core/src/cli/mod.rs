@@ -5,6 +5,7 @@ mod input;
 mod minimize;
 mod output;
 mod primes;
+mod qca;
 mod terminal;
 mod verify;
 
@@ -41,6 +42,8 @@ enum Command {
     Minimize(minimize::Arguments),
     /// List or count the prime implicants
     Primes(primes::Arguments),
+    /// Analyse cases by Qualitative Comparative Analysis
+    Qca(Box<qca::Arguments>),
     /// Check that a cover implements a table
     Verify(verify::Arguments),
     /// List the CPU and the OpenCL devices
@@ -60,6 +63,7 @@ pub fn main(arguments: impl IntoIterator<Item = impl Into<OsString> + Clone>) ->
     let outcome = match cli.command {
         Command::Minimize(arguments) => minimize::run(&arguments, &terminal),
         Command::Primes(arguments) => primes::run(&arguments, &terminal),
+        Command::Qca(arguments) => qca::run(&arguments, &terminal),
         Command::Verify(arguments) => verify::run(&arguments, &terminal),
         Command::Devices(arguments) => devices::run(&arguments),
     };
