@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 /// The words needed for `bits` bits; never zero, so that every row has an address of its own.
+#[inline(always)]
 pub const fn words_for(bits: usize) -> usize {
     if bits == 0 { 1 } else { bits.div_ceil(64) }
 }

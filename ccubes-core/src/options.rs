@@ -142,7 +142,7 @@ choices! {
 impl Effort {
     /// The work for a problem of which `fast` should make short work in `quick` ticks.
     pub(crate) fn budget(self, quick: f64) -> Budget {
-        self.pick(Budget::new(quick), Budget::new(9e9 + quick), Budget::UNLIMITED)
+        self.pick(Budget::new(quick), Budget::new(7e9 + quick), Budget::UNLIMITED)
     }
 
     /// The value that belongs to this effort.

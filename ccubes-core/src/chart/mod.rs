@@ -10,6 +10,7 @@ pub(crate) use lists::Lists;
 pub(crate) use reduce::{Keep, Reduced};
 
 use crate::bits::{self, BitMatrix};
+use crate::budget::Budget;
 use crate::{Error, Result};
 
 /// A set covering problem. See [`crate::cover`] for its solvers.
@@ -91,7 +92,7 @@ impl Chart {
     /// The columns that no other column beats by covering the same rows and more. Equal columns all stay.
     pub fn undominated_columns(&self) -> Vec<usize> {
         let (groups, distinct) = reduce::group_equal(&Self { costs: vec![1; self.columns()], ..self.clone() });
-        let dominated = reduce::dominated_columns(&distinct, &crate::Run::default());
+        let dominated = reduce::dominated_columns(&distinct, &mut Budget::new(f64::MAX), &crate::Run::default());
         let kept = groups.iter().zip(dominated).filter(|(_, dominated)| !dominated).flat_map(|(group, _)| group);
         let mut kept: Vec<_> = kept.map(|&column| column as usize).collect();
         kept.sort_unstable();
@@ -100,6 +101,13 @@ impl Chart {
 
     pub(crate) fn cost_of(&self, columns: &[u32]) -> u64 {
         columns.iter().map(|&column| self.costs[column as usize]).sum()
+    }
+
+    /// Each column as a set of rows.
+    pub(crate) fn to_bits(&self) -> BitMatrix {
+        let mut sets = BitMatrix::zeros(self.columns(), self.rows);
+        (0..self.columns()).for_each(|column| self.column(column).for_each(|row| bits::set(sets.row_mut(column), row)));
+        sets
     }
 
     /// The columns of each row.

@@ -9,9 +9,10 @@ use rustc_hash::FxHashMap;
 
 use super::{Chart, Lists, Part};
 use crate::Run;
+use crate::budget::Budget;
 
-/// Comparisons of signatures past which a dominance pass would cost more than it saves.
-const MOST_COMPARISONS: usize = 1 << 28;
+/// The ticks that the reductions may take in all, and for each entry of the chart; past them they cost more than they save.
+const WORK: (f64, f64) = (2e7, 400.0);
 
 /// What must survive the reductions.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -30,7 +31,16 @@ pub(crate) struct Reduced {
 
 impl Reduced {
     /// Every row must have a column.
-    pub fn new(chart: &Chart, keep: Keep, run: &Run) -> Self {
+    pub fn new(chart: &Chart, keep: Keep, budget: &mut Budget, run: &Run) -> Self {
+        // Reductions always pay, so they are not cut short by a small effort.
+        let allowed = WORK.0 + WORK.1 * chart.columns.entries() as f64;
+        let mut own = Budget::new(allowed);
+        let reduced = Self::reduce(chart, keep, &mut own, run);
+        budget.spend(allowed as u64 - own.left());
+        reduced
+    }
+
+    fn reduce(chart: &Chart, keep: Keep, budget: &mut Budget, run: &Run) -> Self {
         let mut reduced = Self {
             core: chart.clone(),
             groups: (0..chart.columns() as u32).map(|column| [column]).collect(),
@@ -45,7 +55,7 @@ impl Reduced {
                 };
                 (reduced.groups, reduced.core) = (groups.iter().map(members).collect(), core);
             } else {
-                let dominated = dominated_columns(&reduced.core, run);
+                let dominated = dominated_columns(&reduced.core, budget, run);
                 reduced.shrink(&vec![false; reduced.core.rows], &dominated);
             }
             let by_row = reduced.core.by_row();
@@ -57,15 +67,11 @@ impl Reduced {
                     reduced.core.column(column as usize).for_each(|row| gone_rows[row] = true);
                 }
             }
-            mark_dominated_rows(&by_row, reduced.core.columns(), &mut gone_rows, run);
+            mark_dominated_rows(&by_row, reduced.core.columns(), &mut gone_rows, budget, run);
             reduced.shrink(&gone_rows, &gone_columns);
-            // Passes that gain next to nothing are left to the bounds. Groups must be final, though.
+            // Passes that gain next to nothing are left to the bounds.
             let after = reduced.core.columns.entries();
-            if after == before
-                || after == 0
-                || keep == Keep::OneOptimum && (before - after) * 500 < before
-                || run.stopped().is_some()
-            {
+            if after == 0 || (before - after) * 500 < before || budget.stopped(run).is_some() {
                 return reduced;
             }
         }
@@ -142,12 +148,18 @@ impl<'a> Ranked<'a> {
         comparisons
     }
 
-    /// Calls `each`, which returns its comparisons, for the ranks, until the work or the run is at an end.
-    fn within_budget(ranks: impl Iterator<Item = usize>, run: &Run, mut each: impl FnMut(usize) -> usize) {
-        let mut comparisons = 0;
+    /// Calls `each`, which returns its comparisons, for the ranks, until the budget or the run is at an end.
+    fn within_budget(
+        &self,
+        ranks: impl Iterator<Item = usize>,
+        budget: &mut Budget,
+        run: &Run,
+        mut each: impl FnMut(usize) -> usize,
+    ) {
+        budget.spend(20 * self.sets.entries() as u64 + 100 * self.sets.len() as u64);
         for rank in ranks {
-            comparisons += each(rank);
-            if comparisons > MOST_COMPARISONS || rank % 256 == 255 && run.stopped().is_some() {
+            budget.spend(each(rank) as u64 / 3);
+            if budget.left() == 0 || rank % 256 == 255 && run.stopped().is_some() {
                 return;
             }
         }
@@ -155,11 +167,11 @@ impl<'a> Ranked<'a> {
 }
 
 /// For each column, whether another covers its rows at no more cost. Of equal columns the first stays.
-pub(super) fn dominated_columns(chart: &Chart, run: &Run) -> Vec<bool> {
+pub(super) fn dominated_columns(chart: &Chart, budget: &mut Budget, run: &Run) -> Vec<bool> {
     let ranked =
         Ranked::new(&chart.columns, chart.rows, (0..chart.columns() as u32).collect(), |column| chart.costs[column]);
     let mut dominated: Vec<_> = chart.columns.iter().map(<[u32]>::is_empty).collect();
-    Ranked::within_budget(0..chart.columns(), run, |rank| {
+    ranked.within_budget(0..chart.columns(), budget, run, |rank| {
         let column = ranked.order[rank] as usize;
         ranked.visit_supersets(rank, |other, holds| {
             dominated[column] = !dominated[other] && chart.costs[other] <= chart.costs[column] && holds();
@@ -170,10 +182,10 @@ pub(super) fn dominated_columns(chart: &Chart, run: &Run) -> Vec<bool> {
 }
 
 /// Marks each row that has all the columns of a row that stays.
-fn mark_dominated_rows(by_row: &Lists, columns: usize, gone: &mut [bool], run: &Run) {
+fn mark_dominated_rows(by_row: &Lists, columns: usize, gone: &mut [bool], budget: &mut Budget, run: &Run) {
     let ranked =
         Ranked::new(by_row, columns, (0..by_row.len() as u32).filter(|&row| !gone[row as usize]).collect(), |_| 0);
-    Ranked::within_budget((0..ranked.order.len()).rev(), run, |rank| {
+    ranked.within_budget((0..ranked.order.len()).rev(), budget, run, |rank| {
         if gone[ranked.order[rank] as usize] {
             return 0;
         }

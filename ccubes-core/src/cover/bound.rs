@@ -12,9 +12,7 @@ use crate::chart::Chart;
 pub(crate) struct Bound {
     pub scale: i64,
     pub weights: Vec<i64>,
-    /// The sum of the negative reduced costs, as a positive number.
-    pub excess: i64,
-    /// The sum of the weights, less `excess`.
+    /// The sum of the weights and of the negative reduced costs.
     pub total: i64,
     /// For each column considered, its reduced cost or 0. A cover with this column costs at least `total` plus this.
     pub reduced: Vec<i64>,
@@ -35,7 +33,7 @@ impl Bound {
             reduced.max(0)
         };
         let reduced = columns.map(reduce).collect();
-        Self { scale, total: weights.iter().sum::<i64>() - excess, weights, excess, reduced }
+        Self { scale, total: weights.iter().sum::<i64>() - excess, weights, reduced }
     }
 
     /// No cover costs less than this.

@@ -39,8 +39,8 @@ pub(crate) struct Hints<'a> {
 
 /// Every row must have a column. `report` hears of the cost and the bound as they change.
 pub(crate) fn solve(chart: &Chart, hints: Hints, budget: &mut Budget, run: &Run, report: &dyn Fn(u64, u64)) -> Outcome {
-    let reduced = Reduced::new(chart, Keep::OneOptimum, run);
-    budget.spend(30 * chart.columns.entries() as u64);
+    let reduced = Reduced::new(chart, Keep::OneOptimum, budget, run);
+    budget.spend(400 * reduced.core.columns() as u64);
     let forced: Vec<_> = reduced.forced.iter().map(|group| group[0]).collect();
     let (parts, base) = (reduced.core.blocks(), chart.cost_of(&forced));
     let mut blocks: Vec<_> = parts.iter().map(|part| Block::new(&part.chart)).collect();
@@ -108,6 +108,10 @@ impl<'a> Block<'a> {
         }
     }
 
+    fn cheapest(&self) -> u64 {
+        self.chart.costs.iter().copied().min().unwrap_or(1)
+    }
+
     fn offer(&mut self, cover: Vec<u32>) {
         if self.chart.cost_of(&cover) < self.cost {
             (self.cost, self.best) = (self.chart.cost_of(&cover), cover);
@@ -124,13 +128,18 @@ impl<'a> Block<'a> {
                 budget.lend(2 * turn, |budget| self.relax(self.cost.min(below), budget, run));
             }
             if !settled(self) && budget.stopped(run).is_none() {
-                budget.lend(turn, |budget| self.swap(goal, budget, run));
+                // Swap search finds what it can early, so its share falls as the turns grow.
+                budget.lend(turn.min(turn.isqrt() * 8_000), |budget| self.swap(goal, budget, run));
             }
         }
         if settled(self) {
             return None;
         }
-        let paused = budget.lend(turn, |budget| self.branch(self.cost.min(below) - 1, budget, run));
+        // Where the gap spans several columns, a lower target is refuted far sooner and raises the bound meanwhile.
+        let (highest, cheapest) = (self.cost.min(below) - 1, self.cheapest());
+        let target = highest
+            - ((highest - self.lower.max(goal)) / cheapest).div_ceil(2) * cheapest * u64::from(self.bound.is_some());
+        let paused = budget.lend(turn, |budget| self.branch(target, budget, run));
         paused.filter(|&stop| stop != Stop::Effort).or_else(|| budget.stopped(run).filter(|_| !settled(self)))
     }
 
@@ -149,6 +158,7 @@ impl<'a> Block<'a> {
             Bound::new(self.chart, 0..self.chart.columns() as u32, self.lp.duals.iter().map(|&dual| dual.into()));
         self.lower = self.lower.max(bound.least_cost());
         self.offer(greedy::complete(self.chart, &[], |column| 0.02 + self.lp.x[column]));
+        budget.spend(300 * self.chart.columns() as u64);
         (self.bound, self.improver) = (Some(bound), None);
     }
 
@@ -174,9 +184,21 @@ impl<'a> Block<'a> {
 
     /// Searches for covers of cost `target` or less. The search starts afresh when that lets it drop half its columns.
     fn branch(&mut self, target: u64, budget: &mut Budget, run: &Run) -> Option<Stop> {
+        let target = self
+            .tree
+            .as_ref()
+            .map(|(tree, _)| tree.target)
+            .filter(|&old| old >= self.lower)
+            .map_or(target, |old| old.min(target));
         let columns = self.affordable(target);
         let (mut tree, columns) = match self.tree.take() {
-            Some((tree, old)) if old.len() < 2 * columns.len() => (tree, old),
+            Some((tree, old))
+                if old.len() < 2 * columns.len()
+                    && tree.target >= self.lower
+                    && tree.target < target + self.cheapest() =>
+            {
+                (tree, old)
+            }
             _ => (Tree::new(self.chart.select(&columns), Goal::Improve, target), columns),
         };
         tree.target = tree.target.min(target);
@@ -184,6 +206,13 @@ impl<'a> Block<'a> {
         std::mem::take(&mut tree.found)
             .samples()
             .for_each(|cover| self.offer(cover.iter().map(|&column| columns[column as usize]).collect()));
+        log::trace!(
+            "a chart of {} by {} lies between {} and {}; target {target}: {paused:?}",
+            self.chart.rows,
+            columns.len(),
+            self.lower,
+            self.cost
+        );
         if paused.is_none() {
             self.lower = self.lower.max(tree.target + 1).min(self.cost);
         }

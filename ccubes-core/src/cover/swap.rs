@@ -8,7 +8,7 @@
 use fearless_simd::{Simd, mask32x16, prelude::*, u32x16};
 
 use crate::Run;
-use crate::bits::{self, BitMatrix};
+use crate::bits::BitMatrix;
 use crate::chart::{Chart, Lists};
 use crate::simd::with_simd;
 
@@ -34,10 +34,7 @@ impl SwapChart {
             && (entries / 8 + 8 * rows) * rows < TABLE_BYTES;
         let mut tables = Vec::new();
         if dense {
-            let columns = BitMatrix::from_rows(
-                rows,
-                (0..chart.columns()).map(|column| bits::from_members(rows, chart.column(column))),
-            );
+            let columns = chart.to_bits();
             tables.extend(
                 by_row.iter().map(|own| columns.select(own.iter().map(|&column| column as usize)).transposed()),
             );

@@ -37,6 +37,11 @@ impl<'a> Job<'a> {
         }
     }
 
+    pub fn phase(&self, phase: &'static str) {
+        log::trace!("{:.3e} ticks are left", self.budget.left());
+        self.run.phase(phase);
+    }
+
     /// The query for all permitted primes.
     pub fn query(&self) -> Query {
         Query::up_to(self.options.max_literals)
@@ -103,7 +108,7 @@ impl<'a> Job<'a> {
         if !self.is_whole || self.best.is_empty() || self.run.stopped().is_some() {
             return;
         }
-        self.run.phase("breaking ties");
+        self.phase("breaking ties");
         let second =
             |column: usize| self.options.objective.other().cost(self.matrix.length(self.pool.terms.row(column)));
         // A cover that is dearer by the first objective then always loses to the best.

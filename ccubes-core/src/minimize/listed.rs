@@ -10,7 +10,7 @@ const ONE_PASS: f64 = 20_000.0;
 
 /// Lists the primes and covers their chart. Returns false if a limit kept it from listing them.
 pub(super) fn solve(job: &mut Job, estimate: &Estimate) -> Result<bool> {
-    job.run.phase("listing primes");
+    job.phase("listing primes");
     let (matrix, run, mut query) = (job.matrix, job.run, job.query());
     let sink = Sink::All(job.most_columns(1 + matrix.on_rows() / 16));
     // The few short primes make most of the long ones redundant, and those then never reach the host's memory.
@@ -37,7 +37,7 @@ pub(super) fn solve(job: &mut Job, estimate: &Estimate) -> Result<bool> {
     if let Some(row) = job.pool.chart.uncoverable_row() {
         return Err(job.no_cover(row));
     }
-    run.phase("solving the chart");
+    job.phase("solving the chart");
     let report = |cost, lower| run.report(|progress| (progress.best, progress.lower_bound) = (Some(cost), Some(lower)));
     let outcome = cover::solve(&job.pool.chart, Hints::default(), &mut job.budget, run, &report);
     job.offer(outcome.columns);

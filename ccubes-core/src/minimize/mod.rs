@@ -101,7 +101,7 @@ impl<'a> Problem<'a> {
     /// The ticks in which `fast` is done. They grow with the table, though more slowly than other minimizers' times do.
     fn quick(&self) -> f64 {
         let cells = (self.on.len() + self.off.len()) as f64 * self.table.space().width() as f64 / 2.0;
-        (1.2e7 + 0.25 * cells * cells).min(3e3 * cells + 1e7).min(1e9)
+        (6e6 + 0.25 * cells * cells).min(2e3 * cells + 6e6).min(5e8)
     }
 
     /// Minimizes with this `share` of the effort.

@@ -26,6 +26,11 @@ impl Pool {
         self.chart.columns()
     }
 
+    /// The rows of an average column.
+    pub fn rows_each(&self) -> usize {
+        self.chart.columns.entries() / self.len().max(1) + 1
+    }
+
     /// Adds a prime, and returns the column that stands for it.
     pub fn add(&mut self, matrix: &Matrix, term: &[u64], rows: &[u64]) -> u32 {
         let (next, length) = (self.len() as u32, matrix.length(term));

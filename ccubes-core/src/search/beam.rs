@@ -61,6 +61,7 @@ impl Best {
         }
     }
 
+    #[inline(always)]
     fn key(step: &Step) -> (u32, u32, u32) {
         let bits = step.score.to_bits();
         (if step.score < 0.0 { bits } else { !bits ^ 1 << 31 }, step.parent, step.literal)
@@ -95,8 +96,7 @@ impl Beam<'_> {
                 || beam.implicants::<S, L>(simd, matrix, run),
             )
         }
-        let (mut terms, mut work) =
-            with_simd!(simd => with_literals!(matrix, L => specialised::<_, L>(simd, self, matrix, run)));
+        let (mut terms, mut work) = with_simd!(simd => with_literals!(matrix, L => specialised::<_, L>(simd, self, matrix, run)), else specialised::<_, Box<[u64]>>(simd, self, matrix, run));
         let weight = |rows: &[u64]| bits::ones(rows).map(|row| u64::from(self.weights[row])).sum::<u64>();
         (0..terms.len()).for_each(|term| matrix.make_prime(terms.row_mut(term), weight));
         work += terms.len() as u64 * (250 + 8 * (matrix.kept.stride() + matrix.excluded.stride()) as u64);
@@ -155,7 +155,7 @@ impl Beam<'_> {
                 list.clear();
                 list.extend(bits::ones(&off).step_by(stride).map(|row| (row, 1)));
                 lanes::tally::<S, L>(simd, &matrix.excludes, list.iter().map(|&(row, _)| (row, 1)), 0, &mut counts);
-                work += (120 + 20 * words + (kept + admitted) * (3 + words / 2)) as u64;
+                work += (150 + 35 * words + (kept + admitted) * (4 + words / 2)) as u64;
 
                 let length = matrix.length(term);
                 let (sampled, charge) = (list.len() as f32, self.per_literal * (length + 1) as f32);

@@ -34,7 +34,7 @@ impl Matrix {
         let mut counted = space.universe();
         bits::and_not(&mut counted, &free);
         let padded = match on.stride() {
-            words @ ..=8 => words.next_power_of_two(),
+            words @ ..=8 if crate::simd::is_specialised() => words.next_power_of_two(),
             words => words.next_multiple_of(8),
         };
         let flipped = |rows: &BitMatrix, flip: &[u64]| {

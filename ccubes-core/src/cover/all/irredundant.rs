@@ -20,10 +20,7 @@ struct Frame {
 
 /// The covers, and why they are not all, if they are not.
 pub(super) fn enumerate(chart: &Chart, budget: &mut Budget, run: &Run) -> (Products, Option<Stop>) {
-    let sets = BitMatrix::from_rows(
-        chart.rows,
-        (0..chart.columns()).map(|column| bits::from_members(chart.rows, chart.column(column))),
-    );
+    let sets = chart.to_bits();
     let mut found =
         Products { bundles: (0..chart.columns() as u32).map(|column| [column]).collect(), ..Products::default() };
     let everything = (0..chart.columns() as u32).collect();

@@ -39,10 +39,10 @@ impl Covers {
     /// Every row must have a column.
     pub(crate) fn find(chart: &Chart, kind: CoverKind, budget: &mut Budget, run: &Run) -> Self {
         let reduced = match kind {
-            CoverKind::Minimum => Reduced::new(chart, Keep::AllCovers, run),
+            CoverKind::Minimum => Reduced::new(chart, Keep::AllCovers, budget, run),
             // Costs do not tell irredundant covers apart, so they must not split the groups.
             CoverKind::Irredundant => {
-                Reduced::new(&Chart { costs: vec![1; chart.columns()], ..chart.clone() }, Keep::AllCovers, run)
+                Reduced::new(&Chart { costs: vec![1; chart.columns()], ..chart.clone() }, Keep::AllCovers, budget, run)
             }
         };
         let cheapest = |group: &[u32]| group.iter().map(|&column| chart.costs[column as usize]).min().unwrap_or(0);

@@ -13,7 +13,7 @@ use crate::cover::relax::Relaxation;
 /// Up to this many open rows the simplex method is used; its pivots grow with their square.
 const SIMPLEX_ROWS: usize = 220;
 /// A node that can take no more columns than this is finished without LPs.
-const FINISH_DEPTH: u64 = 3;
+const FINISH_DEPTH: u64 = 4;
 /// The most passes over a node's entries that its first-order LP may take.
 const PASSES: u64 = 1200;
 
@@ -111,7 +111,7 @@ impl Node {
         self.columns = live.iter().map(|&(column, ..)| column).collect();
         let Some(cheapest) = self.columns.iter().map(|&column| chart.costs[column as usize]).min() else { return };
         if allowance / cheapest <= FINISH_DEPTH {
-            return self.finish(&bound, context);
+            return self.finish(&bound, context, stack);
         }
         let Some(column) = self.branching_column(chart, &live, context.goal) else { return };
         let mut without = self.clone();
@@ -206,20 +206,20 @@ impl Node {
         }
     }
 
-    fn finish(&self, bound: &Bound, context: &mut Context) {
-        while let Some(allowance) = context.target.checked_sub(self.cost) {
-            let (all, before) = (context.goal == Goal::Enumerate, context.found.products.len());
-            context.work += Finish::run(
-                (context.chart, bound),
-                (&self.chosen, &self.open, &self.columns),
-                allowance,
-                all,
-                &mut context.found,
-            );
-            if all || context.found.products.len() == before {
-                return;
-            }
+    /// Searches the rest without LPs, and comes back to the stack if that pauses or lowers the target.
+    fn finish(mut self, bound: &Bound, context: &mut Context, stack: &mut Vec<Self>) {
+        let (all, before) = (context.goal == Goal::Enumerate, context.found.products.len());
+        let (node, allowance) = ((&self.chosen[..], &self.open[..], &self.columns[..]), context.target - self.cost);
+        let Finish { unsearched, work, .. } =
+            Finish::search((context.chart, &bound.weights), node, (allowance, all), &mut context.found, context.run);
+        context.work += work;
+        if let Some(columns) = unsearched {
+            self.columns = columns;
+            self.columns.sort_unstable();
+            stack.push(self);
+        } else if !all && context.found.products.len() > before {
             context.lower_target();
+            stack.push(self);
         }
     }
 

@@ -192,7 +192,7 @@ impl Simplex {
                 }
             }
             (self.basis[leaving], barred[leaving]) = (variable, false);
-            *work += (entries / 3 + 2 * columns.len() + size * (12 + size / 12)) as u64;
+            *work += (entries / 2 + 3 * columns.len() + size * (14 + size / 10)) as u64;
         }
         values
     }

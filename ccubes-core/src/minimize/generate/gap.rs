@@ -6,7 +6,7 @@
 use super::Generator;
 use crate::cover::{self, Hints};
 use crate::search::{Found, Query, Sink};
-use crate::{Result, Stop};
+use crate::{Effort, Result, Stop};
 
 impl Generator<'_, '_> {
     /// Generates columns exhaustively until the LP is all but solved. Returns the proven ratio of the prices.
@@ -26,7 +26,7 @@ impl Generator<'_, '_> {
 
     /// All primes that a cover of cost `target` can have, if `ticks` and the memory limit allow.
     pub(in crate::minimize) fn candidates(&mut self, target: u64, ticks: u64) -> Result<Option<Found>> {
-        let most = self.job.most_columns(self.job.pool.chart.columns.entries() / self.job.pool.len());
+        let most = self.job.most_columns(self.job.pool.rows_each());
         let query = |generator: &Self, ratio| {
             let weights = generator.prices.above(ratio, generator.prices.margin_within(ratio, target));
             Query { weights: Some(weights), ..generator.job.query() }
@@ -35,10 +35,12 @@ impl Generator<'_, '_> {
             crate::search::estimate(self.job.matrix, &query(self, self.prices.unit), ticks as f64, self.job.run);
         self.job.budget.spend(hoped.spent);
         log::trace!("covers of cost {target} have {:.2e} candidates, at {:.2e} ticks", hoped.total(), hoped.work);
-        if hoped.total() > most as f64 && ticks > 1 << 40 {
-            self.job.stopped = Some(Stop::MemoryLimit);
+        if hoped.work + 4000.0 * hoped.total() > ticks as f64 {
+            return Ok(None);
         }
-        if hoped.work + 500.0 * hoped.total() > ticks as f64 || hoped.total() > most as f64 {
+        if hoped.total() > most as f64 {
+            // Time would allow the one step that can lead to a proof, and memory does not.
+            self.job.stopped = Some(Stop::MemoryLimit).filter(|_| self.job.options.effort == Effort::Exact);
             return Ok(None);
         }
         let Some(ratio) = self.settle_prices(ticks)? else { return Ok(None) };
@@ -47,7 +49,7 @@ impl Generator<'_, '_> {
 
     /// Looks for a cover at the bound among all its candidates, and raises the bound if there is none.
     pub(super) fn close_gap(&mut self, ticks: u64) -> Result<()> {
-        self.job.run.phase("closing the gap");
+        self.job.phase("closing the gap");
         while !self.job.is_over() && self.job.lower as f64 >= self.lp.lower - 0.01 {
             let target = self.job.lower;
             let Some(found) = self.candidates(target, ticks)? else { break };

@@ -52,7 +52,7 @@ impl Job<'_> {
 
     /// Makes the first covers. A row that the beams cannot cover within the limit on literals gets an exhaustive search.
     pub(super) fn first_cover(&mut self) -> Result<()> {
-        self.run.phase("making a first cover");
+        self.phase("making a first cover");
         let (matrix, run, weights) = (self.matrix, self.run, vec![1; self.matrix.on_rows()]);
         let beams = [self.beam(&weights, 2, 0.4), self.beam(&weights, 2, 0.8)];
         let parallel = matrix.on_rows() * matrix.off_rows() > 20_000;

@@ -1,6 +1,7 @@
 //! Better covers: dives that price as they go, and swap search over the primes that the LP rates highest.
 
 use super::Generator;
+use super::price::Purpose;
 use super::prices::Prices;
 use crate::bits;
 use crate::cover::{Improver, Relaxation, greedy};
@@ -49,7 +50,7 @@ impl Generator<'_, '_> {
                 if round == 2
                     || self.explore(
                         &Prices::new(&y, self.job.options.objective),
-                        0.9,
+                        Purpose::Dive,
                         2 * part.rows.len().min(300),
                         slice / 3,
                     ) < 1.01
@@ -83,8 +84,7 @@ impl Generator<'_, '_> {
     pub(super) fn swap(&mut self, ticks: u64) {
         let (ranked, job) = (self.ranked(), &mut *self.job);
         let (below, rows) = (job.cost(), job.matrix.on_rows());
-        let most =
-            (ticks / 20 / (job.pool.chart.columns.entries() / job.pool.len()) as u64 / (8 + rows as u64 / 24)) as usize;
+        let most = (ticks / 20 / job.pool.rows_each() as u64 / (8 + rows as u64 / 24)) as usize;
         let sizes = [(40 * rows).min(most / 3), most];
         let found = job.budget.lend(ticks, |budget| {
             Improver::new(&job.pool.chart, &ranked, &sizes, &job.best, budget, job.run)
@@ -95,12 +95,12 @@ impl Generator<'_, '_> {
 
     /// Spends about `ticks` on a better cover.
     pub(super) fn improve(&mut self, ticks: u64) {
-        self.job.run.phase("improving the cover");
+        self.job.phase("improving the cover");
         self.dive(Vec::new(), ticks / 3);
         if !self.job.is_over() {
             let keep = (ticks / 4000).min(100_000) as usize;
-            self.explore(&self.prices.clone(), 0.6, keep, ticks / 4);
-            self.job.run.phase("swapping terms");
+            self.explore(&self.prices.clone(), Purpose::Pool, keep, ticks / 4);
+            self.job.phase("swapping terms");
             self.swap(ticks / 2);
         }
     }

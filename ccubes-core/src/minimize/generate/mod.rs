@@ -23,8 +23,8 @@ pub(super) struct Generator<'j, 'a> {
     /// From the LP's latest duals.
     prices: Prices,
     rng: fastrand::Rng,
-    /// The ticks that a beam took for each unit of its width, last time.
-    beam_work: u64,
+    /// For each purpose, the ticks that a beam takes for each unit of its width.
+    beam_work: [u64; 3],
     rounds: usize,
 }
 
@@ -32,7 +32,14 @@ impl<'j, 'a> Generator<'j, 'a> {
     pub fn new(job: &'j mut Job<'a>) -> Self {
         let (prices, matrix) = (Prices::new(&[], job.options.objective), job.matrix);
         let beam_work = 1000 + (2 * (matrix.on_rows() + matrix.off_rows()) * (3 + matrix.padded_words() / 2)) as u64;
-        Self { job, lp: Relaxation::default(), prices, rng: fastrand::Rng::with_seed(0), beam_work, rounds: 0 }
+        Self {
+            job,
+            lp: Relaxation::default(),
+            prices,
+            rng: fastrand::Rng::with_seed(0),
+            beam_work: [2 * beam_work, beam_work, 4 * beam_work],
+            rounds: 0,
+        }
     }
 
     /// Works until the job is proven or must stop. The first turn is `quick` ticks in all.
@@ -45,11 +52,20 @@ impl<'j, 'a> Generator<'j, 'a> {
             let share = if left / 2 < turn { left } else { turn } / 10;
             log::trace!("a turn of {:.1e} ticks begins", 10.0 * share as f64);
             self.price(3 * share);
-            self.bound(if turn == quick { share / 2 } else { 3 * share })?;
+            // Where the LP finds no fault with the cover, the proof is all that is missing.
+            let seems_optimal = self.lp.lower > self.job.cost() as f64 - 1.0;
+            self.bound(if turn == quick {
+                share
+            } else if seems_optimal {
+                9 * share
+            } else {
+                3 * share
+            })?;
             if !self.job.is_over() {
-                self.improve(if left / 2 < turn { self.job.budget.left() / 4 * 3 } else { 4 * share });
+                let rest = if left / 2 < turn { self.job.budget.left() / 4 * 3 } else { 4 * share };
+                self.improve(if seems_optimal { rest / 8 } else { rest });
             }
-            self.close_gap(2 * share)?;
+            self.close_gap(if self.job.lower + 1 == self.job.cost() { 10 * share } else { 2 * share })?;
             self.trim_pool();
             if left / 2 < turn {
                 self.job.budget.spend(u64::MAX);

@@ -13,6 +13,17 @@ use crate::{Result, Run};
 /// The powers that beams take in turn: tables differ in how much purity should count.
 const PURITIES: [f32; 4] = [0.35, 0.55, 0.42, 0.8];
 
+/// What beams are run for.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Purpose {
+    /// Columns for the LP.
+    Price,
+    /// The same, for the rows that a dive has left.
+    Dive,
+    /// Many lighter columns, for swap search.
+    Pool,
+}
+
 /// Solves the LP of a pool. Rows that no column tells apart are solved as one, and share its dual evenly; long tables have
 /// few kinds of row.
 pub(super) fn relax(chart: &Chart, lp: &mut Relaxation, precision: f64, budget: &mut Budget, run: &Run) {
@@ -43,13 +54,16 @@ impl Generator<'_, '_> {
         self.prices = Prices::new(&self.lp.duals, self.job.options.objective);
     }
 
-    /// Adds to the pool what beams of about `ticks` in all find from `share` of a column's cost upward, at most `keep` primes.
+    /// Adds to the pool what beams of about `ticks` in all find, at most `keep` primes.
     /// Returns the greatest ratio of weight to cost among the new ones, as a share of the LP's.
-    pub(super) fn explore(&mut self, prices: &Prices, share: f64, keep: usize, ticks: u64) -> f64 {
+    pub(super) fn explore(&mut self, prices: &Prices, purpose: Purpose, keep: usize, ticks: u64) -> f64 {
+        let share = if purpose == Purpose::Pool { 0.6 } else { 0.9 };
+        let keep = keep.min(self.job.most_columns(self.job.pool.rows_each()) / 8);
+        let widest = (self.job.run.memory() / (16_384 * (2 + self.job.matrix.padded_words()))).max(1);
         let (matrix, run) = (self.job.matrix, self.job.run);
         let open: Vec<_> = (0..prices.rows.len()).filter(|&row| prices.rows[row] > 0).collect();
         // Two wide beams look for the heaviest primes, and narrow ones through single rows spread the finds.
-        let states = (ticks / self.beam_work).max(4) as usize;
+        let states = (ticks / self.beam_work[purpose as usize]).max(4) as usize;
         let seeded = (states / 2).isqrt().min(open.len()) * 2;
         let above = prices.above((prices.unit as f64 * share) as u64, 0);
         let mut beams: Vec<_> = (0..2 + seeded)
@@ -58,7 +72,7 @@ impl Generator<'_, '_> {
                 let parts = if index < 2 { 4 } else { 2 * seeded };
                 let beam = self.job.beam(
                     &prices.rows,
-                    (states / parts).clamp(1, 1 << 18),
+                    (states / parts).clamp(1, widest),
                     PURITIES[(self.rounds + index) % PURITIES.len()],
                 );
                 Beam {
@@ -77,7 +91,8 @@ impl Generator<'_, '_> {
             work += spent + 100 * found.len() as u64;
         }
         self.job.budget.spend(work);
-        self.beam_work = (work / beams.iter().map(|beam| beam.width as u64).sum::<u64>()).max(100);
+        let measured = work / beams.iter().map(|beam| beam.width as u64).sum::<u64>();
+        self.beam_work[purpose as usize] = measured.max(self.beam_work[purpose as usize] * 9 / 10).max(100);
         self.rounds += 1;
         let chart = &self.job.pool.chart;
         let ratios = (before..chart.columns())
@@ -87,12 +102,12 @@ impl Generator<'_, '_> {
 
     /// Generates columns with beams, for about `ticks` or until they find nothing that the LP wants.
     pub(super) fn price(&mut self, ticks: u64) {
-        self.job.run.phase("generating primes");
+        self.job.phase("generating primes");
         let end = self.job.budget.left().saturating_sub(ticks);
         let (rows, mut heaviest) = (self.job.matrix.on_rows(), 1.5);
         while self.job.budget.left() > end && !self.job.is_over() && heaviest > 1.005 {
             self.relax(((heaviest - 1.0) / 8.0_f64).clamp(0.004, 0.05), ticks / 12);
-            heaviest = self.explore(&self.prices.clone(), 0.9, 2 * rows.min(500), ticks / 12);
+            heaviest = self.explore(&self.prices.clone(), Purpose::Price, 2 * rows.min(500), ticks / 12);
             log::trace!("the LP is near {:.3}, and a new prime weighs {heaviest:.3}", self.lp.lower);
         }
         self.relax(0.002, ticks / 6);
@@ -117,7 +132,7 @@ impl Generator<'_, '_> {
         let (matrix, run, ticks) = (self.job.matrix, self.job.run, ticks.min(self.job.budget.left()) as f64);
         let estimate = search::estimate(matrix, query, ticks, run);
         self.job.budget.spend(estimate.spent);
-        let work = estimate.work + if matches!(sink, Sink::All(_)) { 300.0 * estimate.total() } else { 0.0 };
+        let work = estimate.work + if matches!(sink, Sink::All(_)) { 600.0 * estimate.total() } else { 0.0 };
         if work > ticks || matches!(sink, Sink::All(most) if estimate.total() > most as f64) {
             log::trace!("passing over a search of {work:.2e} ticks and {:.2e} primes", estimate.total());
             return Ok(None);
@@ -131,7 +146,7 @@ impl Generator<'_, '_> {
     /// Raises the bound as far as exhaustive searches of about `ticks` in all can. It aims at the LP's value, and comes down
     /// until a search is affordable: a lower aim is a higher floor.
     pub(super) fn bound(&mut self, ticks: u64) -> Result<()> {
-        self.job.run.phase("proving a bound");
+        self.job.phase("proving a bound");
         let end = self.job.budget.left().saturating_sub(ticks);
         let mut shortfall = 0;
         while !self.job.is_over() && self.job.budget.left() > end {

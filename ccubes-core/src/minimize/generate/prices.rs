@@ -25,17 +25,6 @@ impl Prices {
         Self { objective, total: rows.iter().map(|&weight| u64::from(weight)).sum(), rows, unit: unit as u64 }
     }
 
-    /// The same weights on the given rows alone.
-    pub fn restricted(&self, rows: &[u64]) -> Self {
-        let rows: Vec<_> = self
-            .rows
-            .iter()
-            .enumerate()
-            .map(|(row, &weight)| weight * u32::from(crate::bits::get(rows, row)))
-            .collect();
-        Self { total: rows.iter().map(|&weight| u64::from(weight)).sum(), rows, ..*self }
-    }
-
     pub fn weight(&self, chart: &Chart, column: usize) -> u64 {
         chart.column(column).map(|row| u64::from(self.rows[row])).sum()
     }

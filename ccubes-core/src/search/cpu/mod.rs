@@ -98,19 +98,12 @@ fn walk<'a>(
         next: &mut dyn FnMut() -> usize,
     ) {
         let mut walker = Walker::<S, L, R>::new(simd, matrix, query, output);
-        simd.vectorize(
-            #[inline(always)]
-            || loop {
-                let task = next();
-                if task >= tasks.len() || !walker.walk(tasks.chosen.row(task), tasks.candidates.row(task)) {
-                    break;
-                }
-            },
-        );
+        let mut numbers = std::iter::repeat_with(next).take_while(|&task| task < tasks.len());
+        numbers.all(|task| walker.walk(tasks.chosen.row(task), tasks.candidates.row(task)));
     }
     let (job, short) = ((matrix, query, tasks), matrix.on_rows().max(matrix.off_rows()) <= 64);
     with_simd!(simd => with_literals!(matrix, L => match short {
         true => specialised::<_, L, u64>(simd, job, output, next),
         false => specialised::<_, L, RowList>(simd, job, output, next),
-    }));
+    }), else specialised::<_, Box<[u64]>, RowList>(simd, job, output, next));
 }

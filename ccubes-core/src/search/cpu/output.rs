@@ -17,6 +17,9 @@ pub(crate) struct Output<'a> {
     /// The primes of each length, if they are counted.
     pub counts: Vec<u64>,
     found: Found,
+    /// Room for a term, and for the ON rows of a term and of a prime; no words for those if the query needs none.
+    term: Vec<u64>,
+    rows: [Vec<u64>; 2],
     redundant: u64,
     /// If set, subtrees are put here instead of being searched.
     pub children: Option<Tasks>,
@@ -31,12 +34,16 @@ pub(crate) struct Output<'a> {
 
 impl<'a> Output<'a> {
     pub fn new(matrix: &'a Matrix, query: &'a Query, collector: Option<&'a Collector<'a>>, run: &'a Run) -> Self {
+        let counting = collector.is_none_or(|collector| collector.sink == Sink::Count);
+        let row_words = if query.weights.is_some() || query.with_rows && !counting { matrix.kept.stride() } else { 0 };
         Self {
+            term: vec![0; matrix.free.len()],
+            rows: [vec![0; row_words], vec![0; row_words]],
             matrix,
             query,
             run,
             collector,
-            counting: collector.is_none_or(|collector| collector.sink == Sink::Count),
+            counting,
             counts: vec![0; matrix.longest() + 2],
             found: Found::new(matrix),
             redundant: 0,
@@ -65,21 +72,36 @@ impl<'a> Output<'a> {
         self.halted
     }
 
-    /// Records the primes made of `term` and one of `last`, as far as they have the length and gain that are wanted.
+    /// Makes a task of the subtree below `chosen` and `literal`.
     #[inline(never)]
-    pub fn record(&mut self, term: &[u64], last: &[u64]) {
-        let (matrix, query) = (self.matrix, self.query);
+    pub fn defer(&mut self, chosen: &[usize], literal: usize, candidates: &[u64]) {
+        self.set_term(chosen);
+        bits::set(&mut self.term, literal);
+        self.children.iter_mut().for_each(|children| children.push(&self.term, candidates));
+    }
+
+    fn set_term(&mut self, chosen: &[usize]) {
+        self.term.fill(0);
+        chosen.iter().for_each(|&literal| bits::set(&mut self.term, literal));
+    }
+
+    /// Records the primes made of `chosen` and one of `last`, as far as they have the length and gain that are wanted.
+    #[inline(never)]
+    pub fn record(&mut self, chosen: &[usize], last: &[u64]) {
+        self.set_term(chosen);
+        let (matrix, query, term) = (self.matrix, self.query, &self.term);
         if let Some(children) = self.children.as_mut().filter(|_| self.defer_primes) {
             return children.push(term, last);
         }
-        let needs_rows = query.weights.is_some() || query.with_rows && !self.counting;
-        let shared = if needs_rows { matrix.rows_of(term) } else { Vec::new() };
-        let (mut rows, base) = (shared.clone(), matrix.length(term));
+        let ([shared, rows], base) = (&mut self.rows, matrix.length(term));
+        shared.fill(u64::MAX);
+        chosen.iter().for_each(|&literal| bits::and(shared, matrix.kept.row(literal)));
         for literal in bits::ones(last) {
             let length = base + usize::from(!bits::get(&matrix.free, literal));
-            rows.copy_from_slice(&shared);
-            bits::and(&mut rows, matrix.kept.row(literal));
-            let coverage = query.weights.as_ref().map_or(bits::count(&rows) as u64, |weights| weights.of(&rows));
+            rows.iter_mut()
+                .zip(shared.iter().zip(matrix.kept.row(literal)))
+                .for_each(|(word, (shared, kept))| *word = shared & kept);
+            let coverage = query.weights.as_ref().map_or(bits::count(rows) as u64, |weights| weights.of(rows));
             self.work += 10 + 2 * rows.len() as u64;
             let too_light = query
                 .weights
@@ -90,11 +112,11 @@ impl<'a> Output<'a> {
             }
             if self.counting {
                 self.counts[length] += 1;
-            } else if query.known.as_ref().is_some_and(|known| known.dominates(&rows, length)) {
+            } else if query.known.as_ref().is_some_and(|known| known.dominates(rows, length)) {
                 self.redundant += 1;
             } else {
                 bits::set(self.found.terms.push_mut(term), literal);
-                query.with_rows.then(|| self.found.rows.push(&rows));
+                query.with_rows.then(|| self.found.rows.push(rows));
                 self.found.coverage.push(coverage as u32);
             }
         }

@@ -16,7 +16,7 @@ use fearless_simd::Simd;
 use super::lanes::{self, Lanes};
 use super::output::Output;
 use super::sets::{Literals, Rows, common_in_word};
-use crate::bits;
+use crate::bits::{self, BitMatrix};
 use crate::search::{Matrix, Query};
 
 /// Weights are scaled until the floor has at most this many bits, which leaves the lanes room to tell branches apart.
@@ -29,9 +29,8 @@ pub(crate) struct Walker<'a, 'b, S, L, R> {
     matrix: &'a Matrix,
     query: &'a Query,
     output: &'b mut Output<'a>,
-    /// The chosen literals, as a list and as a set, and how many of them count.
+    /// The chosen literals, and how many of them count.
     chosen: Vec<usize>,
-    term: L,
     length: usize,
     free: L,
     has_free: bool,
@@ -61,7 +60,7 @@ impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
             matrix,
             query,
             chosen: Vec::new(),
-            term: L::padded(&[], words),
+
             length: 0,
             free: L::padded(&matrix.free, words),
             has_free: matrix.has_free(),
@@ -83,7 +82,6 @@ impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
     }
 
     /// Searches one task. Returns whether the search may go on.
-    #[inline(always)]
     pub fn walk(&mut self, chosen: &[u64], candidates: &[u64]) -> bool {
         if self.output.poll() {
             return false;
@@ -92,15 +90,14 @@ impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
         self.rescale();
         self.chosen.clear();
         self.chosen.extend(bits::ones(chosen));
-        (self.term, self.length) = (L::padded(chosen, words), matrix.length(chosen));
+        self.length = matrix.length(chosen);
         let (mut on, mut off) = (R::take(&mut self.spare), R::take(&mut self.spare));
         let mut kept = matrix.rows_of(chosen);
         bits::and(&mut kept, &self.live);
         on.assign(&kept);
         off.assign(&matrix.admitted_by(chosen));
         if on.len() > 0 && off.len() > 0 && self.length <= self.query.max_literals {
-            let candidates = self.examine(&on, &off, L::padded(candidates, words));
-            candidates.into_iter().for_each(|(candidates, row)| self.branch(&on, &off, candidates, row));
+            self.branch(&on, &off, L::padded(candidates, words), None);
         }
         on.give_back(&mut self.spare);
         off.give_back(&mut self.spare);
@@ -126,10 +123,11 @@ impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
     #[inline(always)]
     fn examine(&mut self, on: &R, off: &R, mut candidates: L) -> Option<(L, usize)> {
         let (matrix, words) = (self.matrix, candidates.as_ref().len());
-        self.output.work += 25 + ((on.len() + off.len()) * (2 + words) / 3) as u64;
+        self.output.work += 25 + ((on.len() + off.len()) * (if R::ONE_WORD { 2 } else { 6 } + words) / 3) as u64;
         if self.length >= self.query.max_literals {
             bits::and(candidates.as_mut(), self.free.as_ref());
         }
+        let mut is_weighed = false;
         if let Some(weights) = &self.query.weights {
             let shortest = self.length + usize::from(!self.has_free);
             let least = self.output.floor + weights.per_literal * shortest as i64;
@@ -144,24 +142,31 @@ impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
             if bits::is_empty(candidates.as_ref()) {
                 return None;
             }
-            if least <= 0 {
-                self.drop_empty(on, &mut candidates);
-            }
+            is_weighed = least > 0;
             if !self.is_last()
                 && off.iter().any(|row| bits::count_common(L::row(&matrix.excludes, row), candidates.as_ref()) == 0)
             {
                 return None;
             }
-        } else {
-            self.drop_empty(on, &mut candidates);
         }
-        self.drop_needless(&mut candidates);
-        let completing = off.common(candidates.clone(), &matrix.excludes, true);
+        // Near the limit on a long table, few nodes lead to a prime, and steps 1 and 2 can wait for those that do.
+        let mut completing = off.common(candidates.clone(), &matrix.excludes, true);
+        let can_wait = !R::ONE_WORD
+            && !self.has_free
+            && self.length + 2 >= self.query.max_literals
+            && (self.is_last() || off.len() >= 2 * SIGNATURE_ROWS);
+        if !can_wait || !bits::is_empty(completing.as_ref()) {
+            if !is_weighed {
+                self.drop_empty(on, &mut candidates);
+            }
+            self.drop_needless(&mut candidates);
+            bits::and(completing.as_mut(), candidates.as_ref());
+        }
         if self.plain_count {
             let wanted = self.length + 1 >= self.query.min_literals;
             self.output.counts[self.length + 1] += u64::from(wanted) * bits::count(completing.as_ref()) as u64;
         } else if !bits::is_empty(completing.as_ref()) {
-            self.output.record(self.term.as_ref(), completing.clone().as_ref());
+            self.output.record(&self.chosen, completing.clone().as_ref());
         }
         if self.is_last() {
             return None;
@@ -213,9 +218,10 @@ impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
         bits::and_not(candidates.as_mut(), needless.as_ref());
     }
 
-    /// Step 4. This is the one call that is not inlined, so it enables the instruction set anew.
+    /// Step 4 on an OFF row. With no row the one branch is the node itself, which is how a task begins. This is the one
+    /// call that is not inlined, so it enables the instruction set anew.
     #[inline(never)]
-    fn branch(&mut self, on: &R, off: &R, candidates: L, row: usize) {
+    fn branch(&mut self, on: &R, off: &R, candidates: L, row: Option<usize>) {
         self.simd.vectorize(
             #[inline(always)]
             || self.visit_branches(on, off, candidates, row),
@@ -223,65 +229,82 @@ impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
     }
 
     #[inline(always)]
-    fn visit_branches(&mut self, on: &R, off: &R, mut candidates: L, row: usize) {
+    fn visit_branches(&mut self, on: &R, off: &R, mut candidates: L, row: Option<usize>) {
         if self.output.poll() {
             return;
         }
-        let (matrix, first) = (self.matrix, self.order.len());
-        let mut branches = candidates.clone();
-        bits::and(branches.as_mut(), L::row(&matrix.excludes, row));
-        if self.query.weights.is_some() {
-            self.order.extend(
-                bits::ones(branches.as_ref())
-                    .map(|literal| u32::from(lanes::lane(&self.sums, literal)) << 16 | literal as u32),
-            );
-            self.order[first..].sort_unstable();
-        } else {
-            bits::ones(branches.as_ref()).for_each(|literal| self.order.push(literal as u32));
+        let (matrix, first, is_top) = (self.matrix, self.order.len(), row.is_none());
+        match row {
+            Some(row) => self.order_branches(&candidates, row),
+            None => self.order.push(0),
         }
-        let use_signatures =
-            !self.has_free && self.length + 2 == self.query.max_literals && off.len() >= SIGNATURE_ROWS;
+        let is_last_but_one = !self.has_free && self.length + 2 == self.query.max_literals;
+        let use_signatures = !is_top && is_last_but_one && off.len() >= SIGNATURE_ROWS;
         if use_signatures {
             self.sign(off);
         }
         let (mut child_on, mut child_off) = (R::take(&mut self.spare), R::take(&mut self.spare));
         for position in first..self.order.len() {
             let literal = self.order[position] as u16 as usize;
-            bits::clear(candidates.as_mut(), literal);
-            let mut remaining = candidates.clone();
-            if matrix.has_cubes {
-                bits::clear_range(remaining.as_mut(), matrix.rivals(literal));
-            }
-            if use_signatures {
-                lanes::keep_completing(self.simd, remaining.as_mut(), &self.signatures, literal);
-            }
-            self.output.work += 4;
-            if bits::is_empty(remaining.as_ref()) {
-                continue;
-            }
-            bits::set(self.term.as_mut(), literal);
-            if let Some(children) = &mut self.output.children {
-                children.push(self.term.as_ref(), remaining.clone().as_ref());
-            } else {
-                let column = |columns: &'a bits::BitMatrix| {
+            let (depth, length, mut remaining) = (self.chosen.len(), self.length, candidates.clone());
+            if !is_top {
+                bits::clear(candidates.as_mut(), literal);
+                bits::clear(remaining.as_mut(), literal);
+                if matrix.has_cubes {
+                    bits::clear_range(remaining.as_mut(), matrix.rivals(literal));
+                }
+                if use_signatures {
+                    lanes::keep_completing(self.simd, remaining.as_mut(), &self.signatures, literal);
+                }
+                self.output.work += 4;
+                if bits::is_empty(remaining.as_ref()) {
+                    continue;
+                }
+                if self.output.children.is_some() {
+                    self.output.defer(&self.chosen, literal, remaining.clone().as_ref());
+                    continue;
+                }
+                let column = |columns: &'a BitMatrix| {
                     if R::ONE_WORD { &columns.words()[literal..][..1] } else { columns.row(literal) }
                 };
                 child_on.narrow(on, column(&matrix.kept), true);
                 child_off.narrow(off, column(&matrix.excluded), false);
-                let counts = usize::from(!self.has_free || !bits::get(self.free.as_ref(), literal));
-                self.chosen.push(literal);
-                self.length += counts;
-                if let Some((candidates, row)) = self.examine(&child_on, &child_off, remaining) {
-                    self.branch(&child_on, &child_off, candidates, row);
+                if !R::ONE_WORD && (child_on.len() == 0 || child_off.len() == 0) {
+                    continue;
                 }
-                self.length -= counts;
-                self.chosen.pop();
+                self.chosen.push(literal);
+                self.length += usize::from(!self.has_free || !bits::get(self.free.as_ref(), literal));
+            } else if R::ONE_WORD {
+                child_on.narrow(on, &[u64::MAX], true);
+                child_off.narrow(off, &[u64::MAX], true);
             }
-            bits::clear(self.term.as_mut(), literal);
+            let (on, off) = if is_top && !R::ONE_WORD { (on, off) } else { (&child_on, &child_off) };
+            if let Some((candidates, row)) = self.examine(on, off, remaining) {
+                self.branch(on, off, candidates, Some(row));
+            }
+            self.chosen.truncate(depth);
+            self.length = length;
         }
         self.order.truncate(first);
         child_on.give_back(&mut self.spare);
         child_off.give_back(&mut self.spare);
+    }
+
+    /// Appends to `order` the candidates that exclude `row`.
+    #[inline(always)]
+    fn order_branches(&mut self, candidates: &L, row: usize) {
+        let (first, is_weighted) = (self.order.len(), self.query.weights.is_some());
+        for (word, (candidates, excluding)) in
+            candidates.as_ref().iter().zip(L::row(&self.matrix.excludes, row)).enumerate()
+        {
+            for literal in (candidates & excluding).iter().map(|bit| word * 64 + bit) {
+                let weight = if is_weighted { lanes::lane(&self.sums, literal) } else { 0 };
+                self.order.push(u32::from(weight) << 16 | literal as u32);
+            }
+        }
+        if is_weighted {
+            self.order[first..].sort_unstable();
+        }
     }
 
     /// Gives each literal a bit for each of the first 32 admitted rows that it excludes. Bits without a row are set.
