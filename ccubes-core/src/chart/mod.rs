@@ -91,8 +91,13 @@ impl Chart {
 
     /// The columns that no other column beats by covering the same rows and more. Equal columns all stay.
     pub fn undominated_columns(&self) -> Vec<usize> {
+        self.undominated_until_stopped(&crate::Run::default())
+    }
+
+    /// The same, but some beaten columns may stay if the run is stopped.
+    pub(crate) fn undominated_until_stopped(&self, run: &crate::Run) -> Vec<usize> {
         let (groups, distinct) = reduce::group_equal(&Self { costs: vec![1; self.columns()], ..self.clone() });
-        let dominated = reduce::dominated_columns(&distinct, &mut Budget::new(f64::MAX), &crate::Run::default());
+        let dominated = reduce::dominated_columns(&distinct, &mut Budget::new(f64::MAX), run);
         let kept = groups.iter().zip(dominated).filter(|(_, dominated)| !dominated).flat_map(|(group, _)| group);
         let mut kept: Vec<_> = kept.map(|&column| column as usize).collect();
         kept.sort_unstable();

@@ -54,7 +54,7 @@ impl Implicants {
                 return Self::search(&table.function(options)?, options.pi_depth, options.row_dom, run);
             }
         };
-        Ok(if options.row_dom { all.without_dominated() } else { all })
+        Ok(if options.row_dom { all.without_dominated(run) } else { all })
     }
 
     /// The primes of a function whose ON rows are the positive rows.
@@ -62,7 +62,8 @@ impl Implicants {
         let options = PrimeOptions { max_literals: (depth > 0).then_some(depth), ..PrimeOptions::default() };
         let found = primes(function, &options, run)?;
         let rows = &found.found.rows;
-        let mut kept = if row_dom { Chart::from_bits(rows).undominated_columns() } else { (0..found.len()).collect() };
+        let mut kept =
+            if row_dom { Chart::from_bits(rows).undominated_until_stopped(run) } else { (0..found.len()).collect() };
         // A term takes far more room than its bits.
         let mut bytes = 0;
         let fitting = kept.iter().position(|&prime| {
@@ -73,7 +74,7 @@ impl Implicants {
         Ok(Self {
             terms: kept.iter().map(|&prime| found.term(prime)).collect(),
             chart: Chart::from_bits(&rows.select(kept)),
-            stopped: found.stopped.or(fitting.map(|_| Stop::MemoryLimit)),
+            stopped: found.stopped.or(run.stopped()).or(fitting.map(|_| Stop::MemoryLimit)),
         })
     }
 
@@ -106,10 +107,14 @@ impl Implicants {
         Self::new(table, found.sets.iter().map(term).collect(), found.stopped)
     }
 
-    pub(super) fn without_dominated(self) -> Self {
-        let kept = self.chart.undominated_columns();
+    pub(super) fn without_dominated(self, run: &Run) -> Self {
+        let kept = self.chart.undominated_until_stopped(run);
         let terms = kept.iter().map(|&prime| self.terms[prime].clone()).collect();
-        Self { terms, chart: self.chart.select(&kept.iter().map(|&prime| prime as u32).collect::<Vec<_>>()), ..self }
+        Self {
+            terms,
+            chart: self.chart.select(&kept.iter().map(|&prime| prime as u32).collect::<Vec<_>>()),
+            stopped: self.stopped.or(run.stopped()),
+        }
     }
 }
 

@@ -167,7 +167,8 @@ impl Models {
             (false, _) => Ok(Some(models)),
             (true, false) => Ok(None),
             (true, true) => {
-                Self::of_chart(&Implicants::new(table, models.terms, None).without_dominated(), options, run).map(Some)
+                Self::of_chart(&Implicants::new(table, models.terms, None).without_dominated(run), options, run)
+                    .map(Some)
             }
         }
     }
