@@ -154,7 +154,8 @@ impl Arguments {
         let first = solution.model(0).ok();
         let shown = ranking.as_ref().map_or_else(|| solution.list(0..self.show), |ranking| ranking.models.clone());
         let mut object = json!({
-            "solution": solution.kind, "status": models.status, "size": models.size, "lower_bound": models.lower_bound,
+            "solution": solution.kind, "status": models.size.map(|_| models.status), "size": models.size,
+            "lower_bound": models.lower_bound,
             "literals": first.as_ref().map(|model| model.terms.iter().map(|term| term.literals.len()).sum::<usize>()),
             "backend": models.backend, "terms": first.as_ref().map(terms),
             "count": models.count, "complete": models.complete, "stopped": models.stopped, "reason": models.reason,

@@ -47,7 +47,7 @@ impl Condition {
                 return Err(refusal(format!(
                     "column {name:?} runs from {least} to {greatest}, over {MAX_LEVELS} levels"
                 )));
-            } else if let Some(case) = values.iter().position(|&value| value < 0.0 || value > 1.0) {
+            } else if let Some(case) = values.iter().position(|value| !value.is_nan() && !(0.0..=1.0).contains(value)) {
                 let (place, value) = (frame.place(case), values[case]);
                 return Err(refusal(format!(
                     "{place} has {value} in column {name:?}, but fuzzy scores lie from 0 to 1"

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 use super::expectations::Expectations;
 use super::implicants::Counterfactuals;
 use super::{Conservative, Kind, Models, Parsimonious, RowSet, Solution, SolutionOptions, TruthTable};
-use crate::{Error, Result, Run, Status, Stop, Term};
+use crate::{Error, Result, Run, Stop, Term};
 
 /// The intermediate solution. As a [`Solution`] it has the distinct models of all pairs.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -84,8 +84,10 @@ impl Intermediate {
         let sources = || [&conservative, &parsimonious].into_iter().chain(&solved);
         let stopped = sources().find_map(|models| models.stopped).or(stopped);
         let (mut models, positions) = gather(&solved, options.effort.pick(1000, 100_000, usize::MAX), stopped, run);
-        if sources().any(|models| models.status != Status::Optimal) {
-            models.status = Status::Feasible;
+        if stopped.is_some() {
+            // A missing pair may have a smaller model. It would still be a cover that avoids the negative rows.
+            let is_cover = options.pi_cons == 0.0 && options.sol_cons == 0.0 && options.pi_depth == 0;
+            models = models.bounded(if is_cover { parsimonious.lower_bound as u64 } else { 1 });
         }
         models.backend = parsimonious.backend;
         let easy = easy.into_iter().take(solved.len()).collect();

@@ -47,7 +47,7 @@ pub struct Models {
     pub stopped: Option<Stop>,
     /// The number of terms in the first model; none if there is no model.
     pub size: Option<usize>,
-    /// No model has fewer terms. In an intermediate solution this speaks of the pairs that were formed.
+    /// No model has fewer terms.
     pub lower_bound: usize,
     /// Whether it is proven that no model is smaller than the first.
     pub status: Status,

@@ -183,7 +183,7 @@ impl Solution {
 
     /// The chart of the terms that are in some model. It needs no search.
     pub fn term_chart(&self) -> PrimeChart {
-        self.chart(Implicants::new(&self.table, self.models.terms.clone(), self.models.stopped))
+        self.chart(self.models.terms.clone(), self.models.stopped, &Run::default())
     }
 
     /// The chart of all prime implicants, after `row_dom`. A wide table can have millions.
@@ -199,26 +199,26 @@ impl Solution {
         }
         terms.sort();
         terms.dedup();
-        Ok(self.chart(Implicants::new(&self.table, terms, stopped)))
+        Ok(self.chart(terms, stopped, run))
     }
 
-    fn chart(&self, Implicants { terms, chart, stopped }: Implicants) -> PrimeChart {
-        let prime = |(column, term): (usize, Term)| {
+    fn chart(&self, terms: Vec<Term>, stopped: Option<Stop>, run: &Run) -> PrimeChart {
+        let (rows, count): (Vec<_>, _) = (self.table.rows_with(Out::Positive).collect(), terms.len());
+        let prime = |term: Term| {
             let position = self.models.terms.binary_search(&term).ok();
             ChartPrime {
                 fit: Scored::term(&self.table.cases, &term).fit,
-                covers: chart.column(column).collect(),
+                covers: (0..rows.len()).filter(|&row| term.matches(&rows[row].levels)).collect(),
                 share: position.map_or(0.0, |position| self.models.shares[position]),
                 essential: position.is_some_and(|position| self.models.essential.contains(&position)),
                 term,
             }
         };
-        let primes = terms.into_iter().enumerate().map(prime).collect();
-        PrimeChart {
-            rows: self.table.rows_with(Out::Positive).map(|row| row.number.clone()).collect(),
-            primes,
-            stopped,
-        }
+        // A stopped run still gets the first primes, which cost next to nothing.
+        let timely = terms.into_iter().enumerate().take_while(|(at, _)| at % 1024 < 1023 || run.stopped().is_none());
+        let primes: Vec<_> = timely.map(|(_, term)| prime(term)).collect();
+        let stopped = stopped.or(run.stopped().filter(|_| primes.len() < count));
+        PrimeChart { rows: rows.iter().map(|row| row.number.clone()).collect(), primes, stopped }
     }
 }
 

@@ -145,13 +145,7 @@ impl Study {
                     "?"
                 }
             }
-            _ if reaches(incl, cuts.incl_cut[0]) => {
-                if reaches(pri, cuts.pri_cut) {
-                    "1"
-                } else {
-                    "0"
-                }
-            }
+            _ if reaches(incl, cuts.incl_cut[0]) => ["0", "1"][usize::from(reaches(pri, cuts.pri_cut))],
             _ if cuts.incl_cut.get(1).is_some_and(|&cut| reaches(incl, cut)) => "C",
             _ => "0",
         }

@@ -123,6 +123,19 @@ fn constants_carry_their_reason() {
 }
 
 #[test]
+fn sol_cons_combines_with_the_other_options() {
+    let csv = "A,B,Y\n.9,.8,.8\n.7,.9,.6\n.2,.1,.1\n";
+    let (table, run) = (try_table(csv, "Y", TableOptions::incl_cut(0.8)).unwrap(), Run::default());
+    let solve = |options| sums(&qca::parsimonious(&table, &options, &run).unwrap());
+    assert_eq!(solve(options!("sol_cons": 0.8)), ["A", "B"]);
+    assert_eq!(solve(options!("sol_cons": 0.8, "first_min": true)), ["A"]);
+    // A*B has a consistency of 1.5 / 1.6.
+    assert_eq!(sums(&qca::conservative(&table, &options!("sol_cons": 0.93), &run).unwrap()), ["A*B"]);
+    let rejected = qca::conservative(&table, &options!("sol_cons": 0.94), &run).unwrap();
+    assert_eq!(rejected.models.reason, Some(Reason::NoSolution));
+}
+
+#[test]
 fn a_negated_outcome_has_its_own_fit() {
     for (formula, incl, pri) in [("A -> Y", 1.2 / 1.8, 0.5), ("A -> ~Y", 1.1 / 1.8, 0.5 / 1.2)] {
         let fit = qca::fit(&frame("A,Y\n.9,.8\n.7,.3\n.2,.1\n"), formula, &DataOptions::default()).unwrap().fit;

@@ -72,6 +72,18 @@ fn a_full_table_has_one_answer_with_and_without_remainders() {
 }
 
 #[test]
+fn missing_pairs_leave_the_intermediate_size_unproven() {
+    let mut rng = Rng::with_seed(3);
+    let columns = (0..11).map(|i| Column::numbers(format!("X{i}"), (0..100).map(|_| rng.bool()))).collect();
+    let (frame, run) = (Frame::new(columns).unwrap(), Run::default());
+    let table = qca::truth_table(&frame, &DataOptions::outcome("X0"), &TableOptions::default(), &run).unwrap();
+    let solution = qca::intermediate(&table, &options!("dir_exp": vec![1; 10], "effort": "fast"), &run).unwrap();
+    assert!(solution.parsimonious().models.count > solution.pairs.len().into());
+    assert_eq!((solution.models.stopped, solution.models.status), (Some(Stop::Effort), Status::Feasible));
+    assert!(solution.summary().contains("PARTIAL"));
+}
+
+#[test]
 fn a_search_that_is_cut_short_says_so() {
     let cases = planted(200, 60);
     let hasty = qca::necessity(&cases, &options!("effort": "fast"), &Run::default()).unwrap();

@@ -21,7 +21,6 @@ impl Solution {
         );
         let proof = match models.status == crate::Status::Optimal {
             true => "proven minimal".into(),
-            false if self.kind == Kind::Intermediate => "not proven minimal".into(),
             false => format!("not proven minimal (lower bound {})", models.lower_bound),
         };
         let list = match (models.complete, self.options.first_min) {
