@@ -2,6 +2,7 @@
 
 pub mod csv;
 pub mod formula;
+pub(crate) mod notation;
 pub mod pla;
 
 use std::path::Path;

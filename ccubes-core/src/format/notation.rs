@@ -1,0 +1,185 @@
+//! Reads formulas in QCA's notation: `~A*B + M[1,2]*(C + D) -> Y`.
+//!
+//! Negations are pushed down to the names as they are read. For fuzzy scores that changes nothing, and it gives a case
+//! with a dash the membership 0 in a literal and in its negation alike. A name runs up to the next operator, so most
+//! need no backticks.
+
+use crate::{Error, Result};
+
+const MAX_NESTING: usize = 100;
+/// Longer spellings first. The flag marks a claim of necessity.
+const ARROWS: [(&str, bool); 6] =
+    [("<->", false), ("<=>", false), ("->", false), ("=>", false), ("<-", true), ("<=", true)];
+
+/// A name, with or without a tilde and labels in brackets.
+#[derive(Clone, Debug)]
+pub(crate) struct Atom {
+    pub name: String,
+    pub labels: Option<Vec<String>>,
+    pub negated: bool,
+}
+
+/// An expression. The empty sum is 0 and the empty product 1.
+#[derive(Clone, Debug)]
+pub(crate) enum Expression {
+    Atom(Atom),
+    Sum(Vec<Expression>),
+    Product(Vec<Expression>),
+}
+
+/// An expression, and what follows its arrow.
+pub(crate) struct Formula<'a> {
+    pub expression: Expression,
+    pub outcome: Option<&'a str>,
+    pub necessity: bool,
+}
+
+/// Reads a formula, which may begin with a model's label such as `M1:`.
+pub(crate) fn parse(text: &str) -> Result<Formula<'_>> {
+    let is_label = |label: &str| label.trim().strip_prefix('M').is_some_and(|number| number.parse::<u64>().is_ok());
+    let rest = text.split_once(':').filter(|(label, _)| is_label(label)).map_or(text, |(_, rest)| rest);
+    let mut parser = Parser { text, rest };
+    let expression = parser.sum(false, 0)?;
+    match ARROWS.iter().find(|(arrow, _)| parser.take(arrow)) {
+        Some(&(_, necessity)) => Ok(Formula { expression, outcome: Some(parser.rest.trim()), necessity }),
+        None if parser.rest.is_empty() => Ok(Formula { expression, outcome: None, necessity: false }),
+        None => Err(parser.expected("* or +")),
+    }
+}
+
+/// Reads an expression with no arrow.
+pub(crate) fn expression(text: &str) -> Result<Expression> {
+    let Formula { expression, outcome, .. } = parse(text)?;
+    outcome.map_or(Ok(expression), |_| Err(Error::InvalidOption(format!("{text:?} must not have an arrow"))))
+}
+
+/// Reads an outcome.
+pub(crate) fn atom(text: &str) -> Result<Atom> {
+    match expression(text)? {
+        Expression::Atom(atom) => Ok(atom),
+        _ => Err(Error::InvalidOption(format!("the outcome {text:?} must be one column, as in Y, ~Y or Y[1,2]"))),
+    }
+}
+
+/// The entries of a list whose items may hold several, with commas between them.
+pub(crate) fn entries(items: &[String]) -> Vec<&str> {
+    let split = |item| {
+        let (mut quoted, mut bracketed) = (false, false);
+        str::split(item, move |c| {
+            quoted ^= c == '`';
+            bracketed = if quoted { bracketed } else { c == '[' || bracketed && c != ']' };
+            c == ',' && !quoted && !bracketed
+        })
+    };
+    items.iter().map(String::as_str).flat_map(split).map(str::trim).collect()
+}
+
+struct Parser<'a> {
+    text: &'a str,
+    rest: &'a str,
+}
+
+impl Parser<'_> {
+    fn take(&mut self, token: &str) -> bool {
+        self.rest = self.rest.trim_start();
+        self.rest.strip_prefix(token).map(|rest| self.rest = rest).is_some()
+    }
+
+    fn expected(&self, what: &str) -> Error {
+        let place = if self.rest.is_empty() { "at the end".into() } else { format!("before {:?}", self.rest) };
+        Error::InvalidOption(format!("cannot read {:?}: expected {what} {place}", self.text))
+    }
+
+    fn sum(&mut self, negated: bool, depth: usize) -> Result<Expression> {
+        let mut terms = Vec::new();
+        while terms.is_empty() || self.take("+") {
+            let mut factors = Vec::new();
+            while factors.is_empty() || self.take("*") {
+                factors.push(self.factor(negated, depth)?);
+            }
+            terms.push(Expression::join(negated, factors));
+        }
+        Ok(Expression::join(!negated, terms))
+    }
+
+    fn factor(&mut self, mut negated: bool, depth: usize) -> Result<Expression> {
+        while self.take("~") {
+            negated = !negated;
+        }
+        if self.take("(") {
+            if depth == MAX_NESTING {
+                return Err(self.expected("fewer nested brackets"));
+            }
+            let inner = self.sum(negated, depth + 1)?;
+            return if self.take(")") { Ok(inner) } else { Err(self.expected("*, + or )")) };
+        }
+        let quoted = self.rest.starts_with('`');
+        let name = self.word("a name", |rest| {
+            rest.starts_with(['*', '+', '~', '(', ')', '[', ']', ',', '`'])
+                || ARROWS.iter().any(|(a, _)| rest.starts_with(a))
+        })?;
+        if !quoted && (name == "0" || name == "1") {
+            return Ok(Expression::join((name == "0") != negated, Vec::new()));
+        }
+        let mut labels = Vec::new();
+        if self.take("[") {
+            while labels.is_empty() || self.take(",") {
+                labels.push(self.word("a level", |rest| rest.starts_with([',', ']']))?);
+            }
+            if !self.take("]") {
+                return Err(self.expected("]"));
+            }
+        }
+        Ok(Expression::Atom(Atom { name, labels: Some(labels).filter(|labels| !labels.is_empty()), negated }))
+    }
+
+    /// Text in backticks, where two stand for one, or else the text up to where it `ends`.
+    fn word(&mut self, what: &str, ends: impl Fn(&str) -> bool) -> Result<String> {
+        if self.take("`") {
+            let mut word = String::new();
+            loop {
+                let (part, rest) = self.rest.split_once('`').ok_or_else(|| self.expected("a word and a closing `"))?;
+                word += part;
+                self.rest = rest.strip_prefix('`').unwrap_or(rest);
+                if !rest.starts_with('`') {
+                    return Ok(word);
+                }
+                word.push('`');
+            }
+        }
+        let end = self.rest.char_indices().map(|(at, _)| at).find(|&at| ends(&self.rest[at..]));
+        let (word, rest) = self.rest.split_at(end.unwrap_or(self.rest.len()));
+        self.rest = rest;
+        if word.is_empty() { Err(self.expected(what)) } else { Ok(word.trim_end().into()) }
+    }
+}
+
+impl Expression {
+    /// A sum or a product, with parts of the same kind taken in.
+    fn join(sum: bool, parts: Vec<Self>) -> Self {
+        let flat = |part| match (part, sum) {
+            (Self::Sum(parts), true) | (Self::Product(parts), false) => parts,
+            (part, _) => vec![part],
+        };
+        let mut parts: Vec<_> = parts.into_iter().flat_map(flat).collect();
+        match (parts.len(), sum) {
+            (1, _) => parts.remove(0),
+            (_, true) => Self::Sum(parts),
+            (_, false) => Self::Product(parts),
+        }
+    }
+
+    /// The parts of the outermost sum.
+    pub(crate) fn summands(&self) -> &[Self] {
+        if let Self::Sum(parts) = self { parts } else { std::slice::from_ref(self) }
+    }
+
+    /// Adds the names that are not yet listed.
+    pub(crate) fn collect_names(&self, names: &mut Vec<String>) {
+        match self {
+            Self::Atom(atom) if names.contains(&atom.name) => {}
+            Self::Atom(atom) => names.push(atom.name.clone()),
+            Self::Sum(parts) | Self::Product(parts) => parts.iter().for_each(|part| part.collect_names(names)),
+        }
+    }
+}
