@@ -8,7 +8,7 @@
  * Both appends count past their buffer's end without writing. The host then discards the launch and splits the batch.
  *
  * The host defines capacities, and passes the exact counts as arguments:
- *   NINPUTS           slots in a cube: one for each input, and one for each output if there are several
+ *   NINPUTS           slots in a cube: one for each input, or for each literal where literals say "not"
  *   POSROWS, NEGROWS  ON and OFF rows
  *   IMPLICANT_WORDS   words of fixed_bits, and of value_bits, for one prime
  *   VALUE_BIT_WIDTH   bits in a slot; VALUE_BIT_MASK has that many ones
@@ -37,6 +37,7 @@
 
 #define EACH_WORD(w) for (uint w = 0; w < LITERAL_WORDS; w++)
 #define EACH_BIT(rest, word) for (uint rest = (word); rest != 0; rest &= rest - 1)
+#define HAS(set, bit) (((set)[(bit) / 32] >> (bit) % 32 & 1) != 0)
 #define LOWEST(word) (31u - clz((word) & (0u - (word))))
 
 typedef __global const uint *restrict Words;
@@ -80,6 +81,18 @@ static inline bool is_empty(const uint *set) {
     uint any = 0;
     EACH_WORD(w) any |= set[w];
     return any == 0;
+}
+
+/* How many chosen literals lie in `field`, which has its first literal above 16 bits of their number. */
+static inline uint chosen_in(const Node *node, const ushort *chosen, uint field) {
+    uint count = 0;
+    for (uint i = 0; i < node->depth; i++) count += chosen[i] - (field >> 16) < (field & 0xffff);
+    return count;
+}
+
+/* Whether a literal can join the chosen ones without making the term longer. */
+static inline bool is_free(const Node *node, const ushort *chosen, uint literal, Words kinds, Words fields) {
+    return HAS(kinds, literal) && (HAS(kinds + LITERAL_WORDS, literal) || chosen_in(node, chosen, fields[literal]) > 0);
 }
 
 /* Step 1 with weights. */
@@ -156,10 +169,11 @@ static inline bool is_dominated(__global const uint *rows, uint words, uint leng
     return false;
 }
 
-/* `slots` has, for each literal, its slot above 16 bits of its level; `rivals` its first rival above their number. */
+/* `kinds` is two sets: the literals that say "not", and those at outputs. `slots` has, for each literal, its slot above 16
+ * bits of its level, and `fields` the literals of its input. */
 __kernel void ccubes_task(Words tasks, uint end, __global uint *restrict children, uint child_capacity, long floor_gain,
                           volatile __global uint *restrict counters, Words keeps, Words excludes, Words kept,
-                          Words excluded, Words live, Words weights, Words free_literals, Words slots, Words rivals,
+                          Words excluded, Words live, Words weights, Words kinds, Words slots, Words fields,
                           Words known_starts, Words known_columns, Words known_rows, Words known_lengths,
                           __global uint *restrict fixed_bits, __global uint *restrict value_bits,
                           __global uint *restrict pichart, __global uint *restrict coverage,
@@ -172,14 +186,19 @@ __kernel void ccubes_task(Words tasks, uint end, __global uint *restrict childre
     uint candidates[LITERAL_WORDS], length = 0;
     EACH_WORD(w) {
         candidates[w] = task[LITERAL_WORDS + w];
-        length += popcount(task[w] & ~free_literals[w]);
         EACH_BIT(rest, task[w]) {
             if (node.depth == MAX_DEPTH) return;
-            chosen[node.depth++] = w * 32 + LOWEST(rest);
+            uint literal = w * 32 + LOWEST(rest);
+            length += !((mode & HAS_FREE) && is_free(&node, chosen, literal, kinds, fields));
+            chosen[node.depth++] = literal;
         }
     }
     if (length > max_literals) return;
-    if (length == max_literals) EACH_WORD(w) candidates[w] &= free_literals[w];
+    if (length == max_literals) {
+        EACH_WORD(w) EACH_BIT(rest, candidates[w]) {
+            if (!is_free(&node, chosen, w * 32 + LOWEST(rest), kinds, fields)) candidates[w] &= ~(1u << LOWEST(rest));
+        }
+    }
 
     long least = floor_gain + per_literal * (length + (mode & HAS_FREE ? 0 : 1));
     if (least > (long)UINT_MAX) return;
@@ -215,7 +234,7 @@ __kernel void ccubes_task(Words tasks, uint end, __global uint *restrict childre
         if (count > 0 && length + 1 >= min_literals) atomic_add(&counters[BY_LENGTH + length + 1], count);
     } else {
         EACH_WORD(word) EACH_BIT(rest, completing[word]) {
-            uint literal = word * 32 + LOWEST(rest), total = length + !(free_literals[word] >> literal % 32 & 1);
+            uint literal = word * 32 + LOWEST(rest), total = length + !is_free(&node, chosen, literal, kinds, fields);
             uint weight = mode & WEIGHTED ? weight_with(&node, chosen, literal) : 0;
             if (total < min_literals || ((mode & WEIGHTED) && weight - per_literal * total < floor_gain)) continue;
             if (!(mode & KEEP_PRIMES)) {
@@ -267,9 +286,10 @@ __kernel void ccubes_task(Words tasks, uint end, __global uint *restrict childre
         for (uint i = 0; i < branches; i++) {
             uint literal = order[i] & 0xffff, remaining[LITERAL_WORDS];
             EACH_WORD(w) remaining[w] = candidates[w] &= ~((uint)(w == literal / 32) << literal % 32);
-            if (mode & HAS_CUBES) {
-                for (uint k = 0; k < (rivals[literal] & 0xffff); k++) {
-                    uint rival = (rivals[literal] >> 16) + k;
+            uint field = mode & HAS_CUBES ? fields[literal] : 0;
+            if (field != 0 && (!HAS(kinds, literal) || chosen_in(&node, chosen, field) + 2 >= (field & 0xffff))) {
+                for (uint k = 0; k < (field & 0xffff); k++) {
+                    uint rival = (field >> 16) + k;
                     EACH_WORD(w) remaining[w] &= ~((uint)(w == rival / 32) << rival % 32);
                 }
             }

@@ -21,6 +21,9 @@ pub struct Options {
     /// Minimize each output on its own, sharing no terms
     #[cfg_attr(feature = "cli", arg(long))]
     pub separate: bool,
+    /// Find a product of sums, by minimizing the complement of every output
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub product_of_sums: bool,
     /// Whether to list all primes or to generate those that matter
     #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
     pub strategy: Strategy,

@@ -31,7 +31,7 @@ impl std::fmt::Display for Status {
 pub struct Solution {
     /// The inputs and outputs.
     pub space: Space,
-    /// The terms, in their order.
+    /// The terms, in their order. For an output that [`Space::complement`] marks, they cover the points where it is 0.
     pub terms: Vec<Term>,
     /// Whether the first objective is proven smallest.
     pub status: Status,
@@ -58,12 +58,13 @@ impl Solution {
 
     /// The value of an output for a row with one level for each input.
     pub fn evaluate(&self, row: &[usize], output: usize) -> bool {
-        self.terms.iter().any(|term| term.outputs.contains(&output) && term.matches(row))
+        self.space.complement()[output]
+            != self.terms.iter().any(|term| term.outputs.contains(&output) && term.matches(row))
     }
 
-    /// An output in QCA's notation, such as `A*~B + C`. The constants are `0` and `1`.
+    /// An output in QCA's notation, such as `A*~B + C` or `(A + B)*~C`. The constants are `0` and `1`.
     pub fn formula(&self, output: usize) -> String {
-        Term::sum(self.terms.iter().filter(|term| term.outputs.contains(&output)), &self.space)
+        Term::formula(&self.terms, &self.space, output)
     }
 
     /// One line on the size and the proof, such as `8 terms, 24 literals: optimal`.

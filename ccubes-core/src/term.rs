@@ -15,6 +15,20 @@ pub struct Literal {
     pub levels: Vec<usize>,
 }
 
+impl Literal {
+    fn spell(&self, space: &Space, name: &str, not: &str) -> String {
+        let input = &space.inputs()[self.input];
+        if input.is_binary() && self.levels.len() == 1 {
+            return format!("{}{name}", if self.levels[0] == 0 { not } else { "" });
+        }
+        format!("{name}[{}]", join(self.levels.iter().map(|&level| quote_level(&input.levels[level]).into()), ",", ""))
+    }
+}
+
+fn join(parts: impl Iterator<Item = String>, separator: &str, nothing: &str) -> String {
+    parts.reduce(|text, part| text + separator + &part).unwrap_or_else(|| nothing.into())
+}
+
 /// A conjunction of literals, and the outputs that it feeds. Terms are ordered by length, then input by input, with the
 /// lower level first and an absent input last.
 #[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
@@ -55,25 +69,40 @@ impl Term {
 
     /// QCA's notation: `A*~B*M[high]`, or `1` for the empty term.
     pub fn notation(&self, space: &Space) -> String {
-        let literal = |Literal { input, levels }: &Literal| {
-            let input = &space.inputs()[*input];
-            if input.is_binary() {
-                return format!("{}{}", if levels[0] == 0 { "~" } else { "" }, quote_name(&input.name));
-            }
-            let labels: Vec<_> = levels.iter().map(|&level| quote_level(&input.levels[level])).collect();
-            format!("{}[{}]", quote_name(&input.name), labels.join(","))
-        };
-        if self.literals.is_empty() {
-            "1".into()
-        } else {
-            self.literals.iter().map(literal).collect::<Vec<_>>().join("*")
-        }
+        let literals = self
+            .literals
+            .iter()
+            .map(|literal| literal.spell(space, &quote_name(&space.inputs()[literal.input].name), "~"));
+        join(literals, "*", "1")
     }
 
-    /// The notation of a disjunction: `A*~B + C`, or `0` for no terms.
-    pub fn sum<'a>(terms: impl IntoIterator<Item = &'a Self>, space: &Space) -> String {
-        let terms: Vec<_> = terms.into_iter().map(|term| term.notation(space)).collect();
-        if terms.is_empty() { "0".into() } else { terms.join(" + ") }
+    /// One output of a cover in QCA's notation: `A*~B + C`, or `(~A + B)*~C` where the terms describe its complement. The
+    /// constants are `0` and `1`.
+    pub fn formula(cover: &[Self], space: &Space, output: usize) -> String {
+        Self::formula_with(cover, space, output, &|input| quote_name(&space.inputs()[input].name).into(), "~")
+    }
+
+    pub(crate) fn formula_with(
+        cover: &[Self],
+        space: &Space,
+        output: usize,
+        name: &dyn Fn(usize) -> String,
+        not: &str,
+    ) -> String {
+        let terms = cover.iter().filter(|term| term.outputs.contains(&output));
+        let spell = |literal: &Literal| literal.spell(space, &name(literal.input), not);
+        if !space.complement()[output] {
+            return join(terms.map(|term| join(term.literals.iter().map(spell), "*", "1")), " + ", "0");
+        }
+        let negated = |Literal { input, levels }: &Literal| {
+            let levels = (0..space.inputs()[*input].levels.len()).filter(|level| !levels.contains(level)).collect();
+            spell(&Literal { input: *input, levels })
+        };
+        let clause = |term: &Self| match join(term.literals.iter().map(negated), " + ", "0") {
+            sum if term.literals.len() > 1 => format!("({sum})"),
+            literal => literal,
+        };
+        join(terms.map(clause), "*", "1")
     }
 
     /// The notation, followed by the outputs if the function has several.
@@ -85,20 +114,9 @@ impl Term {
         }
     }
 
-    /// The term of a set of the search's literals: `input = level` at an input's bits, and "not this output" at the
-    /// outputs' bits.
-    pub(crate) fn from_literals(space: &Space, chosen: &[u64]) -> Self {
-        let outputs = space.output_bits();
-        let levels = bits::ones(chosen).take_while(|&bit| bit < outputs.start).map(|bit| {
-            let input = space.field_of(bit);
-            (input, bit - space.field(input).start)
-        });
-        let mut term = Self::from_levels(levels);
-        if !outputs.is_empty() {
-            term.outputs =
-                outputs.enumerate().filter(|&(_, bit)| !bits::get(chosen, bit)).map(|(output, _)| output).collect();
-        }
-        term
+    /// The term of a set of the search's literals.
+    pub(crate) fn from_literals(space: &Space, literals: &[u64]) -> Self {
+        Self::from_cube(space, &space.cube_of(literals))
     }
 
     pub(crate) fn from_cube(space: &Space, cube: &[u64]) -> Self {

@@ -4,7 +4,7 @@ use std::io::{IsTerminal, Read};
 use std::path::{Path, PathBuf};
 
 use super::terminal::Terminal;
-use crate::format::{self, csv, pla};
+use crate::format::{self, csv, equations, pla};
 use crate::{Error, Frame, FrameOptions, Result, Table};
 
 /// How to read a file.
@@ -13,16 +13,23 @@ use crate::{Error, Frame, FrameOptions, Result, Table};
 pub(super) struct Reading {
     #[command(flatten)]
     frame: FrameOptions,
+    /// A Boolean expression or equations, in place of a file
+    #[arg(short, long, value_name = "TEXT", conflicts_with_all = ["file", "outcome"])]
+    expression: Option<String>,
     /// The column of a CSV file that names the cases
     #[arg(long, value_name = "COLUMN")]
     cases: Option<String>,
 }
 
-/// The format of the input, which the output follows.
-#[derive(Clone, Copy, PartialEq, Eq)]
+/// How terms are written. By default the output follows the input.
+#[derive(Clone, Copy, PartialEq, Eq, clap::ValueEnum)]
 pub(super) enum Format {
+    /// A PLA file
     Pla,
-    Csv,
+    /// One formula for each output, in QCA's notation
+    Formula,
+    /// Equations with INORDER and OUTORDER, as ABC reads them
+    Equations,
 }
 
 /// The text of a file, or of standard input if there is none or it is `-`.
@@ -48,26 +55,30 @@ pub(super) fn frame(text: &str, cases: Option<&str>, terminal: &Terminal) -> Res
 }
 
 impl Reading {
+    /// The table, and the format that matches its own.
     pub fn table(&self, file: Option<&PathBuf>, terminal: &Terminal) -> Result<(Table, Format)> {
+        if let Some(expression) = &self.expression {
+            return Ok((equations::parse(expression)?, Format::Formula));
+        }
         let text = text(file)?;
-        let is_for_csv = self.frame.outcome.is_some()
-            || self.frame.conditions.is_some()
-            || self.cases.is_some()
-            || self.frame.drop_missing;
+        let FrameOptions { outcome, conditions, drop_missing, level_sets, conflict } = &self.frame;
+        let is_for_csv =
+            outcome.is_some() || conditions.is_some() || self.cases.is_some() || *drop_missing || *level_sets;
         match (pla::is_pla(&text), is_for_csv) {
             (true, true) => Err(Error::InvalidOption(
-                "this is a PLA file; --outcome, --conditions, --cases and --drop-missing are for CSV files".into(),
+                "this is a PLA file; of the input options, only --conflict applies to it".into(),
             )),
-            (false, false) if !text.contains([',', ';', '\t']) => {
-                Err(Error::Data("this is neither a PLA file, which has .i and .o lines, nor a CSV file".into()))
-            }
-            (true, false) => Ok((pla::parse(&text, self.frame.conflict)?, Format::Pla)),
+            (true, false) => Ok((pla::parse(&text, *conflict)?, Format::Pla)),
+            (false, false) if equations::is_equations(&text) => Ok((equations::parse(&text)?, Format::Equations)),
+            (false, false) if !text.contains([',', ';', '\t']) => Err(Error::Data(
+                "this is not a PLA file, which has .i and .o lines, nor a CSV file, nor equations".into(),
+            )),
             (false, _) => {
                 let (table, dropped) = Table::from_frame(&frame(&text, self.cases.as_deref(), terminal)?, &self.frame)?;
                 if !dropped.is_empty() {
                     terminal.say(&format!("left out for missing values: {}", dropped.join(", ")));
                 }
-                Ok((table, Format::Csv))
+                Ok((table, Format::Formula))
             }
         }
     }

@@ -7,12 +7,12 @@ use serde_json::{Value, json};
 use super::input::{Format, Reading};
 use super::output::{Output, term_json, term_text};
 use super::terminal::Terminal;
-use crate::format::pla;
-use crate::{CoverKind, Models, Options, Resources, Result, Solution, Term};
+use crate::format::{equations, pla};
+use crate::{CoverKind, Models, Options, Resources, Result, Solution, Space, Term, quote_name};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A PLA or CSV file [default: standard input]
+    /// A PLA, CSV or equation file [default: standard input]
     file: Option<PathBuf>,
     #[command(flatten)]
     options: Options,
@@ -22,6 +22,9 @@ pub(super) struct Arguments {
     /// The most models to print; all are counted
     #[arg(long, value_name = "N", default_value_t = 100, requires = "all")]
     show: usize,
+    /// How to write the terms [default: as the input]
+    #[arg(long, value_enum, help_heading = "Output")]
+    format: Option<Format>,
     #[command(flatten)]
     reading: Reading,
     #[command(flatten)]
@@ -32,11 +35,12 @@ pub(super) struct Arguments {
 
 pub(super) fn run(arguments: &Arguments, terminal: &Terminal) -> Result<u8> {
     let (table, format) = arguments.reading.table(arguments.file.as_ref(), terminal)?;
+    let format = arguments.format.unwrap_or(format);
     let (run, writer) = (terminal.run(&arguments.resources)?, arguments.output.open()?);
     let (text, summary) = match arguments.all {
         None => {
             let solution = crate::minimize(&table, &arguments.options, &run)?;
-            (solution_text(&solution, format, arguments.output.json)?, solution.summary())
+            (solution_text(&solution, format, arguments.output.json), solution.summary())
         }
         Some(kind) => {
             let models = crate::models(&table, kind, &arguments.options, &run)?;
@@ -49,19 +53,30 @@ pub(super) fn run(arguments: &Arguments, terminal: &Terminal) -> Result<u8> {
     Ok(super::SUCCESS)
 }
 
-fn solution_text(solution: &Solution, format: Format, json: bool) -> Result<String> {
+fn solution_text(solution: &Solution, format: Format, json: bool) -> String {
     if json {
         let terms: Vec<_> = solution.terms.iter().map(|term| term_json(term, &solution.space, format)).collect();
         let object = json!({
             "status": solution.status, "size": solution.size(), "lower_bound": solution.lower_bound,
             "literals": solution.literals(), "objective": solution.objective, "stopped": solution.stopped,
-            "backend": solution.backend, "terms": terms,
+            "backend": solution.backend, "complement": solution.space.complement(), "terms": terms,
         });
-        return Ok(format!("{object}\n"));
+        return format!("{object}\n");
     }
     match format {
         Format::Pla => pla::write(&solution.space, &solution.terms),
-        Format::Csv => Ok(solution.formula(0) + "\n"),
+        Format::Equations => equations::write(&solution.space, &solution.terms),
+        Format::Formula => formulas(&solution.terms, &solution.space, "\n") + "\n",
+    }
+}
+
+/// The formula of the one output, or an equation for each of several.
+fn formulas(terms: &[Term], space: &Space, separator: &str) -> String {
+    let equation =
+        |(output, name): (usize, &String)| format!("{} = {}", quote_name(name), Term::formula(terms, space, output));
+    match space.outputs() {
+        [_] => Term::formula(terms, space, 0),
+        outputs => outputs.iter().enumerate().map(equation).collect::<Vec<_>>().join(separator),
     }
 }
 
@@ -75,7 +90,7 @@ fn models_text(models: &Models, show: usize, format: Format, json: bool) -> Stri
             "objective": models.objective, "kind": models.kind,
             "count": u64::try_from(&count).map_or_else(|_| count.to_string().into(), Value::from),
             "complete": models.complete(), "stopped": models.covers.stopped, "backend": models.primes.backend,
-            "common": terms(&models.common()),
+            "complement": space.complement(), "common": terms(&models.common()),
             "shares": shares.iter().map(|(term, share)| json!({"term": term_json(term, space, format), "share": share})).collect::<Value>(),
             "models": shown.iter().map(|model| terms(model)).collect::<Value>(),
         });
@@ -84,8 +99,10 @@ fn models_text(models: &Models, show: usize, format: Format, json: bool) -> Stri
     let mut text = String::new();
     for (number, model) in (1..).zip(&shown) {
         let terms: Vec<_> = model.iter().map(|term| term_text(term, space, format)).collect();
-        text +=
-            &format!("M{number}: {}\n", if format == Format::Pla { terms.join(", ") } else { Term::sum(model, space) });
+        text += &format!(
+            "M{number}: {}\n",
+            if format == Format::Pla { terms.join(", ") } else { formulas(model, space, "; ") }
+        );
     }
     let hidden = models.count() - shown.len();
     if hidden > 0_u8.into() {

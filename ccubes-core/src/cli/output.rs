@@ -76,26 +76,24 @@ impl Writer {
 
 /// A term as a PLA row, or in QCA's notation.
 pub(super) fn term_text(term: &Term, space: &Space, format: Format) -> String {
-    let mut text = String::new();
-    match format {
-        Format::Pla => pla::push_row(&mut text, space, term),
-        Format::Csv => text = term.notation(space),
-    }
-    text
+    if format == Format::Pla { pla::row(space, term) } else { term.describe(space) }
 }
 
-/// A term as a PLA row, or as an object of columns and values. Levels that are all integers stay numbers.
+/// A term as a PLA row, or as an object of columns and their value or list of values. Levels that are all integers stay
+/// numbers. Only a row can say which of several outputs the term feeds.
 pub(super) fn term_json(term: &Term, space: &Space, format: Format) -> Value {
-    if format == Format::Pla {
-        return term_text(term, space, format).into();
+    if format == Format::Pla || space.outputs().len() > 1 {
+        return pla::row(space, term).into();
     }
     let entry = |literal: &crate::Literal| {
         let input = &space.inputs()[literal.input];
-        let numeric = input.levels.iter().all(|label| label.parse::<i64>().is_ok());
-        let label = &input.levels[literal.levels[0]];
+        let numbers = input.levels.iter().map(|label| label.parse::<i64>().ok()).collect::<Option<Vec<_>>>();
+        let value = |&level: &usize| {
+            numbers.as_ref().map_or_else(|| input.levels[level].as_str().into(), |numbers| Value::from(numbers[level]))
+        };
         (
             input.name.clone(),
-            label.parse::<i64>().ok().filter(|_| numeric).map_or_else(|| label.as_str().into(), Value::from),
+            if let [level] = &literal.levels[..] { value(level) } else { literal.levels.iter().map(value).collect() },
         )
     };
     term.literals.iter().map(entry).collect::<Map<_, _>>().into()

@@ -13,7 +13,7 @@ use crate::{Backend, PrimeOptions, PrimePages, Primes, Resources, Result, Run, S
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// A PLA or CSV file [default: standard input]
+    /// A PLA, CSV or equation file [default: standard input]
     file: Option<PathBuf>,
     #[command(flatten)]
     options: PrimeOptions,
@@ -50,7 +50,7 @@ pub(super) fn run(arguments: &Arguments, terminal: &Terminal) -> Result<u8> {
                     .to_string()[1..]
             ),
             (false, Format::Pla) => ".e\n".into(),
-            (false, Format::Csv) => String::new(),
+            (false, _) => String::new(),
         };
         (count, stopped, ending)
     };
@@ -74,20 +74,30 @@ fn list(
     let (space, json, mut count) = (table.space(), arguments.output.json, 0);
     match (json, format) {
         (true, _) => writer.write("{\"terms\":[")?,
-        (false, Format::Pla) => writer.write(&pla::header(space, None)?)?,
-        (false, Format::Csv) => {}
+        (false, Format::Pla) => writer.write(&pla::header(space, None))?,
+        (false, _) => {}
     }
+    let (rows, mut text) = (pla::Rows::new(space), String::new());
     let mut write = |primes: &Primes, count: &mut u64| {
         terminal.erase();
-        primes.terms().try_for_each(|term| {
-            *count += 1;
-            match json {
-                true => {
-                    writer.write(&format!("{}{}", if *count > 1 { "," } else { "" }, term_json(&term, space, format)))
+        for prime in 0..primes.len() {
+            text.clear();
+            match (json, format) {
+                (true, _) => {
+                    text = format!(
+                        "{}{}",
+                        if *count > 0 { "," } else { "" },
+                        term_json(&primes.term(prime), space, format)
+                    )
                 }
-                false => writer.write(&term_text(&term, space, format)).and_then(|()| writer.write("\n")),
+                (false, Format::Pla) => rows.push_cube(&mut text, &space.cube_of(primes.found.terms.row(prime))),
+                (false, _) => text = term_text(&primes.term(prime), space, format),
             }
-        })
+            text.extend((!json).then_some('\n'));
+            writer.write(&text)?;
+            *count += 1;
+        }
+        Ok::<_, crate::Error>(())
     };
     if let Some(best) = arguments.best {
         let primes = crate::heaviest_primes(table, &arguments.options, best, run)?;

@@ -144,8 +144,9 @@ impl Arguments {
         };
         let space =
             Space::new(cases.conditions.iter().map(|c| c.variable.clone()).collect(), vec![cases.outcome.clone()])?;
-        let terms =
-            |model: &qca::Model| model.terms.iter().map(|term| term_json(term, &space, Format::Csv)).collect::<Value>();
+        let terms = |model: &qca::Model| {
+            model.terms.iter().map(|term| term_json(term, &space, Format::Formula)).collect::<Value>()
+        };
         let model_json = |model: &qca::Model| {
             let configuration =
                 intermediate.map(|solution| solution.configuration(model.index).ok().map(|chart| chart.marks));

@@ -5,15 +5,16 @@ use std::path::PathBuf;
 use super::input::{self, Reading};
 use super::output::Writer;
 use super::terminal::Terminal;
-use crate::format::{formula, pla};
+use crate::format::{equations, pla};
 use crate::solution::plural;
-use crate::{Error, Result, Space, Term};
+use crate::{Error, Mismatch, Result, Run, Space, Term};
 
 #[derive(clap::Args)]
 pub(super) struct Arguments {
-    /// The function: a PLA or CSV file
+    /// The function: a PLA, CSV or equation file
+    #[arg(id = "file", value_name = "SPEC")]
     spec: PathBuf,
-    /// The cover, as `minimize` writes it: a PLA file or a formula; - for standard input
+    /// The cover, as `minimize` writes it: a PLA file, a formula or equations; - for standard input
     cover: PathBuf,
     #[command(flatten)]
     reading: Reading,
@@ -27,33 +28,40 @@ pub(super) fn run(arguments: &Arguments, terminal: &Terminal) -> Result<u8> {
     let (table, _) =
         arguments.reading.table(Some(&arguments.spec), terminal).map_err(|error| in_file(&arguments.spec, error))?;
     let space = table.space();
-    let cover = read_cover(&arguments.cover, space).map_err(|error| in_file(&arguments.cover, error))?;
-    let Some(mismatch) = table.verify(&cover) else {
+    let (complement, cover) = read_cover(&arguments.cover, space).map_err(|error| in_file(&arguments.cover, error))?;
+    let Some(Mismatch { point, term }) = table.with_complement(&complement, &Run::default())?.verify(&cover) else {
         return Writer::standard()
             .finish(&format!("valid: {}\n", plural(cover.len(), "term")))
             .map(|()| super::SUCCESS);
     };
-    let fault = match mismatch.term {
-        None => "is ON, but no term covers it".into(),
-        Some(term) => format!("is OFF, but term {} covers it: {}", term + 1, cover[term].notation(space)),
-    };
+    let value = if term.is_none() != complement[point.outputs[0]] { "ON" } else { "OFF" };
+    let fault = term.map_or("no term covers it".into(), |term| {
+        format!("term {} covers it: {}", term + 1, cover[term].notation(space))
+    });
     Writer::standard()
-        .finish(&format!("invalid: {} {fault}\n", mismatch.point.describe(space)))
+        .finish(&format!("invalid: {} is {value}, but {fault}\n", point.describe(space)))
         .map(|()| super::FAILURE)
 }
 
-fn read_cover(path: &PathBuf, space: &Space) -> Result<Vec<Term>> {
+/// For each output whether the terms describe its complement, and the terms.
+fn read_cover(path: &PathBuf, space: &Space) -> Result<(Vec<bool>, Vec<Term>)> {
     let text = input::text(Some(path))?;
     if !pla::is_pla(&text) {
-        return formula::parse_sum(&text, space);
+        return equations::parse_cover(&text, space);
     }
     let (own, terms) = pla::parse_cover(&text)?;
-    let shape = |space: &Space| (space.inputs().len(), space.outputs().len());
-    if shape(&own) != shape(space) || !space.inputs().iter().all(crate::Variable::is_binary) {
-        let ((inputs, outputs), (own_inputs, own_outputs)) = (shape(space), shape(&own));
+    let shape = |space: &Space| {
+        (space.inputs().iter().map(|input| input.levels.len()).collect::<Vec<_>>(), space.outputs().len())
+    };
+    if shape(&own) != shape(space) {
+        let sizes = |space: &Space| {
+            format!("{} and {}", plural(space.inputs().len(), "input"), plural(space.outputs().len(), "output"))
+        };
         return Err(Error::Data(format!(
-            "the cover has {own_inputs} binary inputs and {own_outputs} outputs, which do not match the function's {inputs} inputs and {outputs} outputs"
+            "the cover, with {}, does not have the shape of the function, with {}",
+            sizes(&own),
+            sizes(space)
         )));
     }
-    Ok(terms)
+    Ok((own.complement().to_vec(), terms))
 }

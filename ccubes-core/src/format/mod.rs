@@ -1,7 +1,7 @@
-//! File formats: PLA and CSV.
+//! File formats: PLA, CSV and equations.
 
 pub mod csv;
-pub mod formula;
+pub mod equations;
 pub(crate) mod notation;
 pub mod pla;
 

@@ -2,11 +2,13 @@
 //!
 //! Negations are pushed down to the names as they are read. For fuzzy scores that changes nothing, and it gives a case
 //! with a dash the membership 0 in a literal and in its negation alike. A name runs up to the next operator, so most
-//! need no backticks.
+//! need no backticks. Circuit equations may also use `!` or a closing `'` for not, `&`, `|` and `^`.
 
 use crate::{Error, Result};
 
 const MAX_NESTING: usize = 100;
+/// The most names that writing out exclusive ors may give.
+const MAX_ATOMS: usize = 1_000_000;
 /// Longer spellings first. The flag marks a claim of necessity.
 const ARROWS: [(&str, bool); 6] =
     [("<->", false), ("<=>", false), ("->", false), ("=>", false), ("<-", true), ("<=", true)];
@@ -38,8 +40,8 @@ pub(crate) struct Formula<'a> {
 pub(crate) fn parse(text: &str) -> Result<Formula<'_>> {
     let is_label = |label: &str| label.trim().strip_prefix('M').is_some_and(|number| number.parse::<u64>().is_ok());
     let rest = text.split_once(':').filter(|(label, _)| is_label(label)).map_or(text, |(_, rest)| rest);
-    let mut parser = Parser { text, rest };
-    let expression = parser.sum(false, 0)?;
+    let mut parser = Parser { text, rest, is_circuit: false };
+    let expression = parser.sum(0)?;
     match ARROWS.iter().find(|(arrow, _)| parser.take(arrow)) {
         Some(&(_, necessity)) => Ok(Formula { expression, outcome: Some(parser.rest.trim()), necessity }),
         None if parser.rest.is_empty() => Ok(Formula { expression, outcome: None, necessity: false }),
@@ -51,6 +53,13 @@ pub(crate) fn parse(text: &str) -> Result<Formula<'_>> {
 pub(crate) fn expression(text: &str) -> Result<Expression> {
     let Formula { expression, outcome, .. } = parse(text)?;
     outcome.map_or(Ok(expression), |_| Err(Error::InvalidOption(format!("{text:?} must not have an arrow"))))
+}
+
+/// Reads the right side of a circuit's equation.
+pub(crate) fn circuit(text: &str) -> Result<Expression> {
+    let mut parser = Parser { text, rest: text, is_circuit: true };
+    let expression = parser.sum(0)?;
+    if parser.rest.is_empty() { Ok(expression) } else { Err(parser.expected("an operator")) }
 }
 
 /// Reads an outcome.
@@ -77,6 +86,7 @@ pub(crate) fn entries(items: &[String]) -> Vec<&str> {
 struct Parser<'a> {
     text: &'a str,
     rest: &'a str,
+    is_circuit: bool,
 }
 
 impl Parser<'_> {
@@ -90,36 +100,60 @@ impl Parser<'_> {
         Error::InvalidOption(format!("cannot read {:?}: expected {what} {place}", self.text))
     }
 
-    fn sum(&mut self, negated: bool, depth: usize) -> Result<Expression> {
-        let mut terms = Vec::new();
-        while terms.is_empty() || self.take("+") {
-            let mut factors = Vec::new();
-            while factors.is_empty() || self.take("*") {
-                factors.push(self.factor(negated, depth)?);
-            }
-            terms.push(Expression::join(negated, factors));
-        }
-        Ok(Expression::join(!negated, terms))
+    /// Takes `usual`, or in a circuit one of `others`.
+    fn take_operator(&mut self, usual: Option<&str>, others: &[&str]) -> bool {
+        usual.is_some_and(|token| self.take(token)) || self.is_circuit && others.iter().any(|token| self.take(token))
     }
 
-    fn factor(&mut self, mut negated: bool, depth: usize) -> Result<Expression> {
-        while self.take("~") {
+    fn sum(&mut self, depth: usize) -> Result<Expression> {
+        let mut terms = Vec::new();
+        while terms.is_empty() || self.take_operator(Some("+"), &["||", "|"]) {
+            let mut operands = Vec::new();
+            while operands.is_empty() || self.take_operator(None, &["^"]) {
+                let mut factors = Vec::new();
+                while factors.is_empty() || self.take_operator(Some("*"), &["&&", "&"]) {
+                    factors.push(self.factor(depth)?);
+                }
+                operands.push(Expression::join(false, factors));
+            }
+            if operands.len() > 1
+                && operands.iter().map(Expression::atoms).sum::<usize>() * 2 * operands.len() > MAX_ATOMS
+            {
+                return Err(self.expected("fewer exclusive ors"));
+            }
+            terms.push(Expression::parity(operands));
+        }
+        Ok(Expression::join(true, terms))
+    }
+
+    fn factor(&mut self, depth: usize) -> Result<Expression> {
+        let mut negated = false;
+        while self.take_operator(Some("~"), &["!"]) {
             negated = !negated;
         }
+        let operand = self.operand(depth)?;
+        while self.take_operator(None, &["'"]) {
+            negated = !negated;
+        }
+        Ok(if negated { operand.negated() } else { operand })
+    }
+
+    fn operand(&mut self, depth: usize) -> Result<Expression> {
         if self.take("(") {
             if depth == MAX_NESTING {
                 return Err(self.expected("fewer nested brackets"));
             }
-            let inner = self.sum(negated, depth + 1)?;
+            let inner = self.sum(depth + 1)?;
             return if self.take(")") { Ok(inner) } else { Err(self.expected("*, + or )")) };
         }
-        let quoted = self.rest.starts_with('`');
+        let (quoted, is_circuit) = (self.rest.starts_with('`'), self.is_circuit);
         let name = self.word("a name", |rest| {
             rest.starts_with(['*', '+', '~', '(', ')', '[', ']', ',', '`'])
-                || ARROWS.iter().any(|(a, _)| rest.starts_with(a))
+                || ARROWS.iter().any(|(arrow, _)| rest.starts_with(arrow))
+                || is_circuit && rest.starts_with(|c: char| c.is_whitespace() || "&|^!'=".contains(c))
         })?;
         if !quoted && (name == "0" || name == "1") {
-            return Ok(Expression::join((name == "0") != negated, Vec::new()));
+            return Ok(Expression::join(name == "0", Vec::new()));
         }
         let mut labels = Vec::new();
         if self.take("[") {
@@ -130,7 +164,7 @@ impl Parser<'_> {
                 return Err(self.expected("]"));
             }
         }
-        Ok(Expression::Atom(Atom { name, labels: Some(labels).filter(|labels| !labels.is_empty()), negated }))
+        Ok(Expression::Atom(Atom { name, labels: Some(labels).filter(|labels| !labels.is_empty()), negated: false }))
     }
 
     /// Text in backticks, where two stand for one, or else the text up to where it `ends`.
@@ -166,6 +200,33 @@ impl Expression {
             (1, _) => parts.remove(0),
             (_, true) => Self::Sum(parts),
             (_, false) => Self::Product(parts),
+        }
+    }
+
+    /// The negation, pushed down to the names.
+    pub(crate) fn negated(self) -> Self {
+        match self {
+            Self::Atom(atom) => Self::Atom(Atom { negated: !atom.negated, ..atom }),
+            Self::Sum(parts) => Self::Product(parts.into_iter().map(Self::negated).collect()),
+            Self::Product(parts) => Self::Sum(parts.into_iter().map(Self::negated).collect()),
+        }
+    }
+
+    /// The exclusive or of one or more operands. Halving keeps its size at the square of their number.
+    fn parity(mut operands: Vec<Self>) -> Self {
+        if operands.len() == 1 {
+            return operands.remove(0);
+        }
+        let second = Self::parity(operands.split_off(operands.len() / 2));
+        let first = Self::parity(operands);
+        let only_first = Self::join(false, vec![first.clone(), second.clone().negated()]);
+        Self::join(true, vec![only_first, Self::join(false, vec![first.negated(), second])])
+    }
+
+    fn atoms(&self) -> usize {
+        match self {
+            Self::Atom(_) => 1,
+            Self::Sum(parts) | Self::Product(parts) => parts.iter().map(Self::atoms).sum(),
         }
     }
 

@@ -94,8 +94,8 @@ impl<'a> Job<'a> {
 
     /// The error for a row that no permitted prime covers.
     pub fn no_cover(&self, row: usize) -> Error {
-        let mut point = self.matrix.keeps.row(row)[..self.matrix.free.len()].to_vec();
-        point.iter_mut().zip(&self.matrix.free).for_each(|(word, free)| *word ^= free);
+        let mut point = self.matrix.keeps.row(row)[..self.matrix.outputs.len()].to_vec();
+        point.iter_mut().zip(&self.matrix.negated).for_each(|(word, negated)| *word ^= negated);
         let row = Term::from_cube(&self.matrix.space, &point).describe(&self.matrix.space);
         Error::NoCover(match self.options.max_literals {
             Some(limit) => format!("no term of at most {limit} literals covers {row} and no OFF row; raise the limit"),

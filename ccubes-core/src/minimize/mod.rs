@@ -28,6 +28,7 @@ use job::Job;
 /// # Ok::<(), ccubes_core::Error>(())
 /// ```
 pub fn minimize(table: &Table, options: &Options, run: &Run) -> Result<Solution> {
+    let table = &*phased(table, options, run)?;
     let outputs = table.space().outputs().len();
     let mut outcome = Outcome::default();
     if options.separate && outputs > 1 {
@@ -59,6 +60,12 @@ pub fn minimize(table: &Table, options: &Options, run: &Run) -> Result<Solution>
         stopped,
         backend: run.backend_used(),
     })
+}
+
+/// The table with the outputs' phases that the options ask for.
+fn phased<'a>(table: &'a Table, options: &Options, run: &Run) -> Result<std::borrow::Cow<'a, Table>> {
+    let complement: Vec<_> = table.space().complement().iter().map(|&given| given || options.product_of_sums).collect();
+    table.with_complement(&complement, run)
 }
 
 #[derive(Default)]
@@ -167,7 +174,10 @@ impl<'a> Problem<'a> {
         let cover: Vec<_> = cover.iter().map(Vec::as_slice).collect();
         for cube in self.on.iter().filter(|cube| cubes::find_gap(space, cube, &cover).is_some()) {
             let term = Term::from_cube(space, cube);
-            let is_named = |literal: &crate::Literal| matches!(literal.levels[..], [level] if !bits::get(&self.table.unnamed, space.field(literal.input).start + level));
+            let is_named = |literal: &crate::Literal| {
+                space.has_level_sets()
+                    || matches!(literal.levels[..], [level] if !bits::get(&self.table.unnamed, space.field(literal.input).start + level))
+            };
             if term.literals.len() > self.options.max_literals.unwrap_or(usize::MAX)
                 || !term.literals.iter().all(is_named)
             {

@@ -102,6 +102,7 @@ pub fn models(table: &Table, kind: CoverKind, options: &Options, run: &Run) -> R
             "models are listed for all outputs together; for one output, give that output's table".into(),
         ));
     }
+    let table = &*super::phased(table, options, run)?;
     let problem = Problem::new(table, options, run)?;
     let too_many = || Error::Limit(format!("models are listed for functions of at most {MOST_POINTS} ON points"));
     let points = witness::all_points(table.space(), &problem.on, MOST_POINTS).ok_or_else(too_many)?;

@@ -146,10 +146,10 @@ impl PrimePages {
         let (chosen, mut later) = (within.chosen.row(0).to_vec(), within.candidates.row(0).to_vec());
         let (end, mut parts) = (start + count, Vec::new());
         for literal in bits::ones(&later.clone()) {
-            let (mut within, rivals) = (Tasks::new(&self.matrix), self.matrix.rivals(literal));
+            let mut within = Tasks::new(&self.matrix);
             bits::clear(&mut later, literal);
             bits::set(within.chosen.push_mut(&chosen), literal);
-            bits::clear_range(within.candidates.push_mut(&later), rivals);
+            self.matrix.bar_rivals(literal, bits::ones(&chosen), within.candidates.push_mut(&later));
             let count = self.ask(&self.restricted(lengths, &within), Sink::Count, run)?.counts.iter().sum();
             if self.stopped.is_some() {
                 return Ok(());

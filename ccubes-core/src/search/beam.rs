@@ -166,7 +166,7 @@ impl Beam<'_> {
                     let passing = (0..64).fold(0, |passing, i| {
                         passing | u64::from((gains[i] >= threshold.0) & (scores[i] > threshold.1)) << i
                     });
-                    let permitted = if length < self.max_literals { usable } else { usable & matrix.free[word] };
+                    let permitted = if length < self.max_literals { usable } else { usable & matrix.outputs[word] };
                     for i in bits::ones(&[passing & permitted]) {
                         let step = Step { score: scores[i], parent: parent as u32, literal: (word * 64 + i) as u32 };
                         if scores[i] == f32::MAX && bits::is_subset(&off, matrix.excluded.row(step.literal as usize)) {

@@ -1,9 +1,7 @@
 //! A table as the search sees it: literals against rows, both ways round.
 //!
-//! A literal is a bit of a cube. At an input's level it says `input = level`; at an output it says "not this output" and
-//! adds nothing to a term's length.
-
-use std::ops::Range;
+//! A literal is a bit of a cube. At an input's level it says `input = level`. At an output it says "not this output", and
+//! with sets of levels `input != level`. A term's length is the number of inputs that it has literals on.
 
 use crate::bits::{self, BitMatrix};
 use crate::{Space, Table};
@@ -20,9 +18,12 @@ pub(crate) struct Matrix {
     pub excluded: BitMatrix,
     /// The literals that a term may have.
     pub usable: Vec<u64>,
-    /// The literals that add no length.
-    pub free: Vec<u64>,
-    /// Whether some ON row is not a point. Two levels of one input can then keep the same row, and must bar each other.
+    /// The literals that say "not", and those of them that are at outputs.
+    pub negated: Vec<u64>,
+    pub outputs: Vec<u64>,
+    /// Whether a literal can join a term without making it longer.
+    pub has_free: bool,
+    /// Whether some ON row is not a point. Literals of one input can then keep the same row and yet contradict each other.
     pub has_cubes: bool,
 }
 
@@ -30,9 +31,9 @@ impl Matrix {
     /// `on` and `off` hold cubes of one output each. A term keeps an ON cube as long as it meets it.
     pub fn new(table: &Table, on: &BitMatrix, off: &BitMatrix) -> Self {
         let space = table.space().clone();
-        let free = bits::from_members(space.width(), space.output_bits());
-        let mut counted = space.universe();
-        bits::and_not(&mut counted, &free);
+        let (negated, outputs) = (space.negated_bits(), bits::from_members(space.width(), space.output_bits()));
+        let mut plain = space.universe();
+        bits::and_not(&mut plain, &negated);
         let padded = match on.stride() {
             words @ ..=8 if crate::simd::is_specialised() => words.next_power_of_two(),
             words => words.next_multiple_of(8),
@@ -48,7 +49,7 @@ impl Matrix {
             }
             result
         };
-        let (keeps, excludes) = (flipped(on, &free), flipped(off, &counted));
+        let (keeps, excludes) = (flipped(on, &negated), flipped(off, &plain));
         let mut usable = space.universe();
         bits::and_not(&mut usable, &table.unnamed);
         let has_cubes = on.iter().any(|cube| !space.is_point(cube));
@@ -58,7 +59,9 @@ impl Matrix {
             keeps,
             excludes,
             usable,
-            free,
+            has_free: !bits::is_empty(&negated),
+            negated,
+            outputs,
             has_cubes,
             space,
         }
@@ -81,14 +84,21 @@ impl Matrix {
         self.keeps.stride()
     }
 
-    pub fn has_free(&self) -> bool {
-        self.space.outputs().len() > 1
-    }
-
-    /// The number of literals in `term` that count.
+    /// The number of inputs that `term` has literals on.
     #[inline(always)]
     pub fn length(&self, term: &[u64]) -> usize {
-        term.iter().zip(&self.free).map(|(term, free)| (term & !free).count_ones() as usize).sum()
+        if self.space.has_level_sets() {
+            return self.space.occupied(|i| term[i] & !self.outputs[i]).map(|tops| tops.count_ones() as usize).sum();
+        }
+        term.iter().zip(&self.outputs).map(|(term, outputs)| (term & !outputs).count_ones() as usize).sum()
+    }
+
+    /// Whether `literal` can join the `chosen` ones without making the term longer.
+    #[inline]
+    pub fn is_free(&self, literal: usize, mut chosen: impl Iterator<Item = usize>) -> bool {
+        let field = || self.space.field(self.space.field_of(literal));
+        bits::get(&self.negated, literal)
+            && (bits::get(&self.outputs, literal) || chosen.any(|other| field().contains(&other)))
     }
 
     /// No prime is longer than this.
@@ -96,13 +106,13 @@ impl Matrix {
         self.space.inputs().len().min(self.off_rows())
     }
 
-    /// The literals that cannot stand beside `literal`, itself among them.
-    #[inline(always)]
-    pub fn rivals(&self, literal: usize) -> Range<usize> {
-        if bits::get(&self.free, literal) {
-            literal..literal + 1
-        } else {
-            self.space.field(self.space.field_of(literal))
+    /// Removes from `candidates` what would leave the input of `literal` with no level, once it has joined the `chosen`.
+    #[inline]
+    pub fn bar_rivals(&self, literal: usize, chosen: impl Iterator<Item = usize>, candidates: &mut [u64]) {
+        let field = self.space.field(self.space.field_of(literal));
+        if !bits::get(&self.negated, literal) || chosen.filter(|other| field.contains(other)).count() + 2 >= field.len()
+        {
+            bits::clear_range(candidates, field);
         }
     }
 

@@ -113,3 +113,41 @@ fn add_constant(matrix: &Matrix, query: &Query, collector: &Collector) {
         }
     }
 }
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::{Resources, Table};
+
+    #[test]
+    fn redundant_flags_from_the_device_shrink_the_chart_as_the_cpu_does() {
+        if crate::devices().is_err() {
+            return assert_ne!(std::env::var("CI").as_deref(), Ok("true"), "CI needs an OpenCL device");
+        }
+        let rows: Vec<_> = (1..=40_u32).map(|row| format!("{:012b}", row.wrapping_mul(0x9e37_79b9) >> 20)).collect();
+        let (on, off): (Vec<_>, Vec<_>) = rows.into_iter().partition(|row| row.matches('1').count() % 2 == 0);
+        let table = Table::from_strings(&on, Some(&off), &[]).unwrap();
+        let matrix = Matrix::new(&table, &table.on, table.off.as_ref().unwrap());
+        let ask = |query: &Query, backend| {
+            search(
+                &matrix,
+                query,
+                Sink::All(usize::MAX),
+                &Run::new(&Resources { backend, ..Resources::default() }).unwrap(),
+            )
+            .unwrap()
+        };
+        let short = ask(&Query::up_to(Some(3)), Backend::Cpu).found;
+        let long = Query { min_literals: 4, ..Query::up_to(None) };
+        let all = ask(&long, Backend::Cpu).found;
+        let is_needed =
+            |&prime: &usize| !short.rows.iter().any(|rows| crate::bits::is_subset(all.rows.row(prime), rows));
+        let needed = all.select((0..all.len()).filter(is_needed));
+        assert!(0 < needed.len() && needed.len() < all.len());
+        for backend in [Backend::Opencl, Backend::Cpu] {
+            let answer = ask(&Query { known: Some(Known::new(&matrix, &short)), ..long.clone() }, backend);
+            assert_eq!((answer.backend, answer.redundant as usize), (backend, all.len() - needed.len()));
+            assert_eq!(answer.found, needed);
+        }
+    }
+}

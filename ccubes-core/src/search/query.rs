@@ -45,7 +45,7 @@ impl Weights {
 
     /// The ON rows that the search must follow. Where every wanted prime has some weight, those without any do not matter.
     pub fn live_rows(&self, matrix: &Matrix) -> Vec<u64> {
-        let least = self.floor + if matrix.has_free() { 0 } else { self.per_literal };
+        let least = self.floor + if matrix.has_free { 0 } else { self.per_literal };
         bits::from_members(self.rows.len(), (0..self.rows.len()).filter(|&row| least <= 0 || self.rows[row] > 0))
     }
 }

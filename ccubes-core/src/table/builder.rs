@@ -105,10 +105,8 @@ impl TableBuilder {
     pub(crate) fn add_cube(&mut self, cube: &[u64], value: Value) {
         let (cubes, rows) = &mut self.sets[value as usize];
         if self.space.meets(cube, cube) {
-            for part in self.space.by_output(cube) {
-                cubes.push(&part);
-                rows.push(self.rows);
-            }
+            self.space.push_parts(cube, cubes);
+            rows.resize(cubes.len(), self.rows);
         }
         self.rows += 1;
     }
@@ -146,6 +144,10 @@ impl TableBuilder {
         } else if !dont_care.is_empty() {
             on = cubes::subtract(&space, &on, &dont_care)?;
             dont_care = cubes::subtract(&space, &dont_care, &off)?;
+        }
+        // Subtracting may have left sets of levels.
+        if space.level_sets {
+            (on, off) = (space.parts(on.iter()), space.parts(off.iter()));
         }
         let off = (self.unlisted != Value::Off).then(|| off.distinct());
         Ok(Table { on: on.distinct(), dont_care, off, unnamed: self.unnamed, space })

@@ -10,7 +10,7 @@ use crate::{Table, Term, bits};
 pub struct Mismatch {
     /// The point and its output, as a term that names every input.
     pub point: Term,
-    /// The term that holds this OFF point; `None` if it is an ON point that no term holds.
+    /// The term that holds the point and should not; `None` if no term holds it and one should.
     pub term: Option<usize>,
 }
 

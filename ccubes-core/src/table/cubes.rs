@@ -102,8 +102,11 @@ fn push_gaps(space: &Space, region: &[u64], cubes: &[&[u64]], gaps: &mut BitMatr
 /// All that is outside `cubes`, as cubes of one output each.
 pub(crate) fn complement<'a>(space: &Space, cubes: impl Iterator<Item = &'a [u64]>, run: &Run) -> Result<BitMatrix> {
     let (cubes, mut gaps): (Vec<_>, _) = (cubes.collect(), BitMatrix::new(space.width()));
-    space.by_output(&space.universe()).try_for_each(|region| push_gaps(space, &region, &cubes, &mut gaps, run))?;
-    Ok(gaps)
+    space
+        .parts([&space.universe()[..]])
+        .iter()
+        .try_for_each(|region| push_gaps(space, region, &cubes, &mut gaps, run))?;
+    Ok(space.parts(gaps.iter()))
 }
 
 /// A list of cubes that answers for a point by hashing, where it holds points.

@@ -19,6 +19,9 @@ pub struct FrameOptions {
     /// Leave out the cases with a missing value, and list them
     #[cfg_attr(feature = "cli", arg(long))]
     pub drop_missing: bool,
+    /// Let a literal allow any set of an input's levels, instead of just one
+    #[cfg_attr(feature = "cli", arg(long))]
+    pub level_sets: bool,
     /// What a point is when it is given as both ON and OFF
     #[cfg_attr(feature = "cli", arg(long, value_enum, default_value_t))]
     pub conflict: Conflict,
@@ -50,7 +53,8 @@ impl Table {
         }
         let (label, is_on) = outcome_rows(&frame.columns()[0], value)?;
         let (inputs, codes): (Vec<_>, Vec<_>) = frame.columns()[1..].iter().map(Column::levels).unzip();
-        let space = Space::new(inputs, vec![label])?;
+        let mut space = Space::new(inputs, vec![label])?;
+        space.level_sets = options.level_sets;
         let mut builder = Self::builder(space.clone()).conflict(options.conflict);
         for (case, is_on) in is_on.into_iter().enumerate() {
             let point = space.point(codes.iter().map(|codes| codes[case] as usize), 0);

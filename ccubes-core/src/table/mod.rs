@@ -70,10 +70,8 @@ impl Table {
 
     /// The function of one output alone.
     pub fn output(&self, output: usize) -> Result<Self> {
-        let missing = || Error::InvalidOption(format!("there is no output {output}"));
-        let name = self.space.outputs().get(output).ok_or_else(missing)?;
+        let space = self.space.only_output(output)?;
         let Some(bit) = self.space.output_bits().nth(output) else { return Ok(self.clone()) };
-        let space = Space::new(self.space.inputs().to_vec(), vec![name.clone()])?;
         let universe = space.universe();
         let project = |cube: &[u64]| cube.iter().zip(&universe).map(|(a, b)| a & b).collect::<Vec<_>>();
         let part = |cubes: &BitMatrix| {
@@ -81,6 +79,35 @@ impl Table {
         };
         let (on, dont_care, off) = (part(&self.on), part(&self.dont_care), self.off.as_ref().map(part));
         Ok(Self { on, dont_care, off, unnamed: project(&self.unnamed), space })
+    }
+
+    /// The same function, set up so that terms describe the complement of each output for which `complement` is true.
+    /// Minimizing a complement gives a product of sums.
+    pub fn with_complement(&self, complement: &[bool], run: &Run) -> Result<Cow<'_, Self>> {
+        if complement.len() != self.space.complement.len() {
+            return Err(Error::InvalidOption(format!(
+                "there are {} phases for {} outputs",
+                complement.len(),
+                self.space.complement.len()
+            )));
+        }
+        if complement == self.space.complement {
+            return Ok(Cow::Borrowed(self));
+        }
+        let mut table = Self { on: BitMatrix::new(self.on.width()), ..self.clone() };
+        let mut off = table.on.clone();
+        for (cubes, is_on) in [(&self.on, true), (&*self.off_cubes(run)?, false)] {
+            for cube in cubes.iter() {
+                let output = self.space.output_bits().position(|bit| bits::get(cube, bit)).unwrap_or(0);
+                if is_on == (complement[output] == self.space.complement[output]) {
+                    table.on.push(cube)
+                } else {
+                    off.push(cube)
+                }
+            }
+        }
+        (table.off, table.space.complement) = (Some(off), complement.to_vec());
+        Ok(Cow::Owned(table))
     }
 
     /// The OFF set as cubes of one output each.

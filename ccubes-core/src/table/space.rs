@@ -4,10 +4,12 @@
 //! field has a bit for each output, so that an output is just another variable.
 
 use std::ops::Range;
+use std::sync::Arc;
 
 use serde::{Deserialize, Serialize};
 
-use crate::{Error, Result, bits};
+use crate::bits::{self, BitMatrix};
+use crate::{Error, Result};
 
 /// The most inputs in a table.
 pub const MAX_INPUTS: usize = 16_384;
@@ -45,12 +47,16 @@ impl Variable {
 /// The inputs and outputs of a function.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Space {
-    inputs: Vec<Variable>,
-    outputs: Vec<String>,
+    inputs: Arc<[Variable]>,
+    outputs: Arc<[String]>,
+    /// For each output, whether terms describe where it is 0.
+    pub(crate) complement: Vec<bool>,
+    /// Whether a literal may allow any set of an input's levels.
+    pub(crate) level_sets: bool,
     /// The first bit of each field, then the width of a cube.
-    starts: Vec<usize>,
+    starts: Arc<[usize]>,
     /// The field of each bit.
-    fields: Vec<u32>,
+    fields: Arc<[u32]>,
     /// The last bit of each field.
     tops: Vec<u64>,
 }
@@ -80,7 +86,16 @@ impl Space {
             starts.push(fields.len());
         }
         let tops = bits::from_members(fields.len(), starts[1..].iter().map(|end| end - 1));
-        Ok(Self { inputs, outputs, starts, fields, tops })
+        let complement = vec![false; outputs.len()];
+        Ok(Self {
+            inputs: inputs.into(),
+            outputs: outputs.into(),
+            complement,
+            level_sets: false,
+            starts: starts.into(),
+            fields: fields.into(),
+            tops,
+        })
     }
 
     /// Binary inputs named `A` to `Z`, or `x0`, `x1` and so on if there are more, and outputs named `Y`, or `y0`, `y1`...
@@ -109,6 +124,53 @@ impl Space {
     /// The names of the outputs.
     pub fn outputs(&self) -> &[String] {
         &self.outputs
+    }
+
+    /// For each output, whether terms describe its complement: they then cover the points where it is 0, and their
+    /// negation is a product of sums.
+    pub fn complement(&self) -> &[bool] {
+        &self.complement
+    }
+
+    /// Lets a literal allow any set of an input's levels, as in `size[low,mid]`, instead of just one.
+    pub fn with_level_sets(self) -> Self {
+        Self { level_sets: true, ..self }
+    }
+
+    /// Whether a literal may allow any set of levels.
+    pub fn has_level_sets(&self) -> bool {
+        self.level_sets
+    }
+
+    /// The same inputs with one of the outputs.
+    pub(crate) fn only_output(&self, output: usize) -> Result<Self> {
+        let name =
+            self.outputs.get(output).ok_or_else(|| Error::InvalidOption(format!("there is no output {output}")))?;
+        let space = Self::new(self.inputs.to_vec(), vec![name.clone()])?;
+        Ok(Self { complement: vec![self.complement[output]], level_sets: self.level_sets, ..space })
+    }
+
+    /// Whether the search's literals in a field say "not this level", as for outputs and sets of levels.
+    #[inline]
+    pub(crate) fn is_negated(&self, field: usize) -> bool {
+        field == self.inputs.len() || self.level_sets && self.field(field).len() > 2
+    }
+
+    /// The bits of those fields.
+    pub(crate) fn negated_bits(&self) -> Vec<u64> {
+        bits::from_members(
+            self.width(),
+            (0..self.field_count()).filter(|&field| self.is_negated(field)).flat_map(|field| self.field(field)),
+        )
+    }
+
+    /// The cube of a set of the search's literals.
+    pub(crate) fn cube_of(&self, literals: &[u64]) -> Vec<u64> {
+        let mut cube = self.universe();
+        for bit in bits::ones(literals) {
+            if self.is_negated(self.field_of(bit)) { bits::clear(&mut cube, bit) } else { self.fix(&mut cube, bit) }
+        }
+        cube
     }
 
     /// The bits in a cube.
@@ -173,18 +235,35 @@ impl Space {
 
     /// The cube of one point, given as a level for each input.
     pub(crate) fn point(&self, levels: impl IntoIterator<Item = usize>, output: usize) -> Vec<u64> {
-        let inputs = levels.into_iter().zip(&self.starts).map(|(level, start)| start + level);
+        let inputs = levels.into_iter().zip(self.starts.iter()).map(|(level, start)| start + level);
         bits::from_members(self.width(), inputs.chain(self.output_bits().nth(output)))
     }
 
-    /// The parts of a cube, one for each of its outputs.
-    pub(crate) fn by_output<'a>(&'a self, cube: &'a [u64]) -> impl Iterator<Item = Vec<u64>> {
-        let several = self.output_bits().filter(|&bit| bits::get(cube, bit)).map(|bit| {
-            let mut part = cube.to_vec();
-            self.fix(&mut part, bit);
-            part
-        });
-        several.chain(self.output_bits().is_empty().then(|| cube.to_vec()))
+    /// Appends the parts of a cube: one for each of its outputs, and with sets of levels one for each level of an input
+    /// that it restricts. No single literal of the search could exclude the cube otherwise.
+    pub(crate) fn push_parts(&self, cube: &[u64], parts: &mut BitMatrix) {
+        let first = parts.len();
+        parts.push(cube);
+        let fields = if self.level_sets { 0 } else { self.inputs.len() }..self.field_count();
+        for field in fields.filter(|&field| self.is_negated(field)) {
+            let (start, mut levels) = (self.field(field).start, self.levels(cube, field));
+            if field < self.inputs.len() && levels.clone().count() == self.field(field).len() {
+                continue;
+            }
+            let (own, end) = (levels.next().unwrap_or(0), parts.len());
+            for (level, part) in levels.flat_map(|level| (first..end).map(move |part| (level, part))) {
+                let part = parts.row(part).to_vec();
+                self.fix(parts.push_mut(&part), start + level);
+            }
+            (first..end).for_each(|part| self.fix(parts.row_mut(part), start + own));
+        }
+    }
+
+    /// The [parts](Self::push_parts) of all the cubes.
+    pub(crate) fn parts<'a>(&self, cubes: impl IntoIterator<Item = &'a [u64]>) -> BitMatrix {
+        let mut parts = BitMatrix::new(self.width());
+        cubes.into_iter().for_each(|cube| self.push_parts(cube, &mut parts));
+        parts
     }
 
     /// Whether a cube that is not empty is one point of one output.

@@ -1,10 +1,13 @@
 //! The Berkeley PLA format.
 
+mod file;
 mod read;
 mod write;
 
 pub use read::{parse, parse_cover};
-pub use write::{header, push_row, write};
+#[cfg(feature = "cli")]
+pub(crate) use write::Rows;
+pub use write::{header, row, write};
 
 /// Whether the text has a line that only a PLA file would have.
 pub fn is_pla(text: &str) -> bool {

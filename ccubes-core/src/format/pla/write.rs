@@ -1,43 +1,94 @@
 //! Writes terms as a PLA file that Espresso and ABC read.
+//!
+//! Terms that describe the complement of every output are that function's OFF set, and are written as `.type r`. Where only
+//! some outputs are complemented, `.phase` says which.
 
-use crate::{Error, Result, Space, Term};
+use crate::{Space, Term, Variable, bits};
 
 /// A whole file.
-pub fn write(space: &Space, terms: &[Term]) -> Result<String> {
-    let mut text = header(space, Some(terms.len()))?;
-    terms.iter().for_each(|term| {
-        push_row(&mut text, space, term);
+pub fn write(space: &Space, terms: &[Term]) -> String {
+    let rows = Rows::new(space);
+    let mut text = header(space, Some(terms.len()));
+    for term in terms {
+        rows.push_cube(&mut text, &term.to_cube(space));
         text.push('\n');
-    });
-    Ok(text + ".e\n")
+    }
+    text + ".e\n"
+}
+
+/// A term as a row, such as `1-0 10`.
+pub fn row(space: &Space, term: &Term) -> String {
+    let mut text = String::new();
+    Rows::new(space).push_cube(&mut text, &term.to_cube(space));
+    text
 }
 
 /// The lines before the rows. Names are given unless they are those that a file without names gets.
-pub fn header(space: &Space, rows: Option<usize>) -> Result<String> {
-    if let Some(input) = space.inputs().iter().find(|input| !input.is_binary()) {
-        return Err(Error::Data(format!("a PLA file holds only 0/1 inputs, and {:?} has other levels", input.name)));
+pub fn header(space: &Space, rows: Option<usize>) -> String {
+    let (inputs, outputs, Rows { binary, is_off_set, .. }) = (space.inputs(), space.outputs(), Rows::new(space));
+    let line = |keyword: &str, words: &mut dyn Iterator<Item = &String>| {
+        words.fold(keyword.to_owned(), |line, word| {
+            line + " " + &word.replace(|c: char| c.is_whitespace() || c == '#', "_")
+        }) + "\n"
+    };
+    let sizes: String = inputs[binary..].iter().map(|input| format!(" {}", input.levels.len())).collect();
+    let mut text = match sizes.is_empty() {
+        true => format!(".i {binary}\n.o {}\n", outputs.len()),
+        false => format!(".mv {} {binary}{sizes} {}\n", inputs.len() + 1, outputs.len()),
+    };
+    let unnamed = Space::binary(inputs.len(), outputs.len()).expect("the sizes are those of a space");
+    if inputs[..binary] != unnamed.inputs()[..binary] {
+        text += &line(".ilb", &mut inputs[..binary].iter().map(|input| &input.name));
     }
-    let (inputs, outputs) = (space.inputs().len(), space.outputs().len());
-    let unnamed = Space::binary(inputs, outputs)?;
-    let mut text = format!(".i {inputs}\n.o {outputs}\n");
-    let word = |name: &String| name.replace(|c: char| c.is_whitespace() || c == '#', "_");
-    if space.inputs() != unnamed.inputs() {
-        text +=
-            &format!(".ilb {}\n", space.inputs().iter().map(|input| word(&input.name)).collect::<Vec<_>>().join(" "));
+    if outputs != unnamed.outputs() {
+        text += &line(".ob", &mut outputs.iter());
     }
-    if space.outputs() != unnamed.outputs() {
-        text += &format!(".ob {}\n", space.outputs().iter().map(word).collect::<Vec<_>>().join(" "));
+    for (index, input) in inputs
+        .iter()
+        .enumerate()
+        .skip(binary)
+        .filter(|(_, input)| **input != Variable::new(&input.name, 0..input.levels.len()))
+    {
+        text += &line(&format!(".label var={index}"), &mut input.levels.iter());
     }
-    Ok(text + &rows.map_or(String::new(), |rows| format!(".p {rows}\n")))
+    if is_off_set {
+        text += ".type r\n";
+    } else if space.complement().contains(&true) {
+        text += &format!(
+            ".phase {}\n",
+            space.complement().iter().map(|&complement| if complement { '0' } else { '1' }).collect::<String>()
+        );
+    }
+    text + &rows.map_or(String::new(), |rows| format!(".p {rows}\n"))
 }
 
-/// Appends a term as a row, such as `1-0 10`, with no line end.
-pub fn push_row(text: &mut String, space: &Space, term: &Term) {
-    let inputs = space.inputs().len();
-    let mut row = vec![b'-'; inputs];
-    term.literals.iter().for_each(|literal| row[literal.input] = b'0' + literal.levels[0] as u8);
-    row.push(b' ');
-    row.resize(inputs + 1 + space.outputs().len(), b'0');
-    term.outputs.iter().for_each(|output| row[inputs + 1 + output] = b'1');
-    text.push_str(str::from_utf8(&row).unwrap_or_default());
+/// How the rows of a space are written.
+pub(crate) struct Rows<'a> {
+    space: &'a Space,
+    /// The inputs at the front that take one symbol each.
+    binary: usize,
+    is_off_set: bool,
+}
+
+impl<'a> Rows<'a> {
+    pub fn new(space: &'a Space) -> Self {
+        let binary = space.inputs().iter().take_while(|input| input.is_binary()).count();
+        Self { space, binary, is_off_set: !space.complement().contains(&false) }
+    }
+
+    /// Appends a row, with no line end.
+    pub fn push_cube(&self, text: &mut String, cube: &[u64]) {
+        let space = self.space;
+        text.extend(
+            (0..self.binary).map(|input| ['?', '0', '1', '-'][(cube[input / 32] >> (input % 32 * 2) & 3) as usize]),
+        );
+        for input in self.binary..space.inputs().len() {
+            text.extend((input > 0).then_some(' '));
+            text.extend(space.field(input).map(|bit| if bits::get(cube, bit) { '1' } else { '0' }));
+        }
+        let (fed, other) = if self.is_off_set { ('0', '~') } else { ('1', '0') };
+        text.push(' ');
+        text.extend(space.output_bits().map(|bit| if bits::get(cube, bit) { fed } else { other }));
+        text.extend(space.output_bits().is_empty().then_some(fed));
+    }
 }

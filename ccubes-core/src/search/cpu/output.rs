@@ -37,7 +37,7 @@ impl<'a> Output<'a> {
         let counting = collector.is_none_or(|collector| collector.sink == Sink::Count);
         let row_words = if query.weights.is_some() || query.with_rows && !counting { matrix.kept.stride() } else { 0 };
         Self {
-            term: vec![0; matrix.free.len()],
+            term: vec![0; matrix.outputs.len()],
             rows: [vec![0; row_words], vec![0; row_words]],
             matrix,
             query,
@@ -97,7 +97,7 @@ impl<'a> Output<'a> {
         shared.fill(u64::MAX);
         chosen.iter().for_each(|&literal| bits::and(shared, matrix.kept.row(literal)));
         for literal in bits::ones(last) {
-            let length = base + usize::from(!bits::get(&matrix.free, literal));
+            let length = base + usize::from(!matrix.is_free(literal, chosen.iter().copied()));
             rows.iter_mut()
                 .zip(shared.iter().zip(matrix.kept.row(literal)))
                 .for_each(|(word, (shared, kept))| *word = shared & kept);

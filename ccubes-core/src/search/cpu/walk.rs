@@ -11,6 +11,8 @@
 //! Each step treats all candidates at once, so there is no work for each prime when primes are only counted. With weights
 //! the lightest branch goes first: it has the most candidates, and the floor cuts it soonest.
 
+use std::marker::PhantomData;
+
 use fearless_simd::Simd;
 
 use super::lanes::{self, Lanes};
@@ -32,7 +34,7 @@ pub(crate) struct Walker<'a, 'b, S, L, R> {
     /// The chosen literals, and how many of them count.
     chosen: Vec<usize>,
     length: usize,
-    free: L,
+
     has_free: bool,
     /// Whether a set of last literals can be counted without looking at each.
     plain_count: bool,
@@ -49,6 +51,7 @@ pub(crate) struct Walker<'a, 'b, S, L, R> {
     once: Vec<u64>,
     several: Vec<u64>,
     spare: Vec<R>,
+    literals: PhantomData<L>,
 }
 
 impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
@@ -62,9 +65,9 @@ impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
             chosen: Vec::new(),
 
             length: 0,
-            free: L::padded(&matrix.free, words),
-            has_free: matrix.has_free(),
-            plain_count: output.counting && !output.defer_primes && query.weights.is_none() && !matrix.has_free(),
+
+            has_free: matrix.has_free,
+            plain_count: output.counting && !output.defer_primes && query.weights.is_none() && !matrix.has_free,
             live: query
                 .weights
                 .as_ref()
@@ -77,6 +80,7 @@ impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
             once: vec![0; row_words],
             several: vec![0; row_words],
             spare: Vec::new(),
+            literals: PhantomData,
             output,
         }
     }
@@ -125,7 +129,9 @@ impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
         let (matrix, words) = (self.matrix, candidates.as_ref().len());
         self.output.work += 25 + ((on.len() + off.len()) * (if R::ONE_WORD { 2 } else { 6 } + words) / 3) as u64;
         if self.length >= self.query.max_literals {
-            bits::and(candidates.as_mut(), self.free.as_ref());
+            let free =
+                bits::ones(candidates.as_ref()).filter(|&literal| matrix.is_free(literal, self.chosen.iter().copied()));
+            candidates = L::padded(&bits::from_members(matrix.literals(), free), words);
         }
         let mut is_weighed = false;
         if let Some(weights) = &self.query.weights {
@@ -251,7 +257,7 @@ impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
                 bits::clear(candidates.as_mut(), literal);
                 bits::clear(remaining.as_mut(), literal);
                 if matrix.has_cubes {
-                    bits::clear_range(remaining.as_mut(), matrix.rivals(literal));
+                    matrix.bar_rivals(literal, self.chosen.iter().copied(), remaining.as_mut());
                 }
                 if use_signatures {
                     lanes::keep_completing(self.simd, remaining.as_mut(), &self.signatures, literal);
@@ -272,8 +278,8 @@ impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
                 if !R::ONE_WORD && (child_on.len() == 0 || child_off.len() == 0) {
                     continue;
                 }
+                self.length += usize::from(!self.has_free || !matrix.is_free(literal, self.chosen.iter().copied()));
                 self.chosen.push(literal);
-                self.length += usize::from(!self.has_free || !bits::get(self.free.as_ref(), literal));
             } else if R::ONE_WORD {
                 child_on.narrow(on, &[u64::MAX], true);
                 child_off.narrow(off, &[u64::MAX], true);

@@ -1,6 +1,6 @@
 //! The kernel's view of a query: its inputs on the device, and its output buffers mapped back into chart columns.
 
-use super::definitions::Definitions;
+use super::definitions::{Definitions, slots};
 use crate::Result;
 use crate::bits::{self, BitMatrix};
 use crate::opencl::{Buffer, Kernel, Session};
@@ -45,8 +45,7 @@ impl Buffers {
     ) -> Result<Self> {
         let (space, literals) = (&matrix.space, 0..matrix.literals());
         let (literal_words, row_words) = (definitions.literal_words, definitions.pichart_words());
-        let first_literals: Vec<_> =
-            (0..space.inputs().len()).map(|input| space.field(input).start).chain(space.output_bits()).collect();
+        let first_literals: Vec<_> = slots(space).collect();
         let slot = |literal: usize| {
             let slot = first_literals.partition_point(|&first| first <= literal) - 1;
             (slot << 16 | (literal - first_literals[slot])) as u32
@@ -60,11 +59,11 @@ impl Buffers {
             pack_rows(matrix.excluded.iter(), definitions.off_rows / 32),
             pack_rows([live.as_slice()], row_words),
             weights.map_or_else(Vec::new, |weights| weights.rows.clone()),
-            pack_rows([matrix.free.as_slice()], literal_words),
+            pack_rows([&matrix.negated[..], &matrix.outputs[..]], literal_words),
             literals.clone().map(slot).collect(),
             literals
-                .map(|literal| matrix.rivals(literal))
-                .map(|rivals| (rivals.start << 16 | rivals.len()) as u32)
+                .map(|literal| space.field(space.field_of(literal)))
+                .map(|field| (field.start << 16 | field.len()) as u32)
                 .collect(),
             known.map_or_else(Vec::new, |known| known.starts.clone()),
             known.map_or_else(Vec::new, |known| known.columns.clone()),
@@ -85,7 +84,7 @@ impl Buffers {
             sink != Sink::Count,
             query.with_rows,
             known.is_some(),
-            matrix.has_free(),
+            matrix.has_free,
             matrix.has_cubes,
         ];
         let mode = flags.iter().rev().fold(0, |mode, &flag| mode << 1 | usize::from(flag));

@@ -1,10 +1,18 @@
 //! The definitions that the kernel is built with. Sizes are rounded up to powers of two, so that one program serves many
 //! tables and every query on them. Only these numbers ever reach the compiler.
 
+use crate::Space;
 use crate::search::Matrix;
 
 /// The least capacity for rows: short tables all share one class.
 const LEAST_ROWS: usize = 128;
+
+/// The first literal of each slot of a cube. An input has a slot that holds its level; where literals say "not", each has a
+/// slot of its own, so that those slots together are a mask.
+pub(super) fn slots(space: &Space) -> impl Iterator<Item = usize> {
+    (0..space.field_count())
+        .flat_map(|field| space.field(field).take(if space.is_negated(field) { usize::MAX } else { 1 }))
+}
 
 /// Capacities, with words of 32 bits.
 #[derive(Clone, Copy, Debug)]
@@ -19,9 +27,14 @@ pub(super) struct Definitions {
 impl Definitions {
     pub fn new(matrix: &Matrix) -> Self {
         let space = &matrix.space;
-        let levels = space.inputs().iter().map(|input| input.levels.len()).max().unwrap_or(0).max(2);
+        let levels = (0..space.field_count())
+            .filter(|&field| !space.is_negated(field))
+            .map(|field| space.field(field).len())
+            .max()
+            .unwrap_or(0)
+            .max(2);
         Self {
-            inputs: (space.inputs().len() + space.output_bits().len()).next_power_of_two().max(32),
+            inputs: slots(space).count().next_power_of_two().max(32),
             on_rows: matrix.on_rows().next_power_of_two().max(LEAST_ROWS),
             off_rows: matrix.off_rows().next_power_of_two().max(LEAST_ROWS),
             value_bits: (levels.next_power_of_two().ilog2() as usize).next_power_of_two(),
@@ -62,7 +75,7 @@ impl Definitions {
 mod tests {
     use super::*;
     use crate::bits::BitMatrix;
-    use crate::{Space, Table, Variable};
+    use crate::{Table, Variable};
 
     fn options(inputs: usize, levels: usize, on: usize, off: usize) -> String {
         let space =
