@@ -4,6 +4,8 @@ mod builder;
 mod check;
 pub(crate) mod cubes;
 mod from_frame;
+mod from_rows;
+mod rows;
 mod space;
 
 use std::borrow::Cow;
@@ -13,6 +15,8 @@ use serde::{Deserialize, Serialize};
 pub use builder::{TableBuilder, Value};
 pub use check::Mismatch;
 pub use from_frame::FrameOptions;
+pub use from_rows::RowOptions;
+pub use rows::{DASH, Rows};
 pub use space::{MAX_INPUTS, MAX_LEVELS, MAX_OUTPUTS, Space, Variable};
 
 use crate::bits::{self, BitMatrix};
