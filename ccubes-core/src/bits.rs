@@ -99,6 +99,12 @@ pub fn or(a: &mut [u64], b: &[u64]) {
     a.iter_mut().zip(b).for_each(|(a, b)| *a |= b);
 }
 
+/// Flips in `a` the bits of `b`.
+#[inline(always)]
+pub fn xor(a: &mut [u64], b: &[u64]) {
+    a.iter_mut().zip(b).for_each(|(a, b)| *a ^= b);
+}
+
 /// The set bits, in rising order.
 #[inline(always)]
 pub fn ones(words: &[u64]) -> Ones<'_> {

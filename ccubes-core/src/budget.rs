@@ -25,6 +25,11 @@ impl Budget {
         self.0 = self.0.saturating_sub(ticks);
     }
 
+    /// Adds to the budget, once the size of a problem is better known.
+    pub fn allow(&mut self, ticks: u64) {
+        self.0 = self.0.saturating_add(ticks);
+    }
+
     /// Lets `job` spend up to `ticks` of this budget.
     pub fn lend<T>(&mut self, ticks: u64, job: impl FnOnce(&mut Self) -> T) -> T {
         let lent = ticks.min(self.0);

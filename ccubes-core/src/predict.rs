@@ -28,7 +28,7 @@ impl Solution {
     }
 }
 
-/// For each output, whether one of its `terms` holds in each case: `None` where that depends on a missing value.
+/// For each output, its value in each case under the cover `terms`: `None` where that depends on a missing value.
 ///
 /// A level that the table never had satisfies no literal, but a 0/1 input with any other value is an error.
 pub fn predict(space: &Space, terms: &[Term], frame: &Frame) -> Result<Vec<Vec<Option<bool>>>> {
@@ -53,10 +53,11 @@ pub fn predict(space: &Space, terms: &[Term], frame: &Frame) -> Result<Vec<Vec<O
             bits::or(&mut outputs[output].1, &possibly);
         }
     }
-    let values = |(surely, possibly): &(Vec<u64>, Vec<u64>)| {
-        (0..cases).map(|case| Some(bits::get(surely, case)).filter(|&sure| sure == bits::get(possibly, case))).collect()
+    let values = |((surely, possibly), &complement): (&(Vec<u64>, Vec<u64>), &bool)| {
+        let is_sure = |case| bits::get(surely, case) == bits::get(possibly, case);
+        (0..cases).map(|case| is_sure(case).then(|| bits::get(surely, case) != complement)).collect()
     };
-    Ok(outputs.iter().map(values).collect())
+    Ok(outputs.iter().zip(space.complement()).map(values).collect())
 }
 
 /// The cases at each level of an input, then those with no value.

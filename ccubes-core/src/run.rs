@@ -190,6 +190,11 @@ impl Run {
         }
     }
 
+    /// Tells the callback of the best cover's cost and of the bound.
+    pub(crate) fn report_bounds(&self, best: u64, lower_bound: u64) {
+        self.report(|progress| (progress.best, progress.lower_bound) = (Some(best), Some(lower_bound)));
+    }
+
     /// Names the phase that begins.
     pub(crate) fn phase(&self, phase: &'static str) {
         log::trace!("{phase}");

@@ -210,5 +210,6 @@ fn a_list_of_models_that_a_limit_cuts_is_flagged() {
     )
     .unwrap();
     assert!(!found.complete() && found.summary().contains("not complete"));
+    assert_eq!(found.range(0_u8, 1)[0].len() as u64, found.covers.lower_bound);
     assert!(found.iter().take(50).all(|model| function.is_covered_by(&model)));
 }

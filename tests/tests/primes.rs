@@ -93,7 +93,9 @@ fn pages_stream_the_sorted_list_in_little_memory() {
     for (function, limit) in tables() {
         let table = function.table();
         let expected: Vec<_> = primes(&table, &up_to(limit), &cpu(1)).unwrap().terms().collect();
-        assert_eq!(primes(&table, &up_to(limit), &small).unwrap().complete(), expected.len() < 40);
+        let kept = primes(&table, &up_to(limit), &small).unwrap();
+        assert_eq!(kept.complete(), kept.len() == expected.len());
+        assert!(kept.len() < 100);
         let (mut pages, mut streamed) = (PrimePages::new(&table, &up_to(limit), &small).unwrap(), Vec::new());
         while let Some((start, page)) = pages.page(streamed.len() as u64, &small).unwrap() {
             assert_eq!(start, streamed.len() as u64);

@@ -27,7 +27,7 @@ fn read(path: &Path, outcome: &str) -> Table {
 fn prime_counts() {
     let (Some(folder), device) = (shared("tables"), opencl(None)) else { return };
     for row in records(&folder.join("primes.csv")) {
-        let (table, expected) = (read(&folder.join(&row["file"]), ""), row["primes"].parse().unwrap());
+        let (table, expected) = (read(&folder.join(&row["file"]), ""), row["primes"].parse::<u64>().unwrap());
         let options = PrimeOptions { max_literals: row["max_literals"].parse().ok(), ..PrimeOptions::default() };
         let is_quick = row["prototype_s"].parse::<f64>().unwrap() < 0.5;
         for run in [&cpu(2)].into_iter().chain(device.iter().filter(|_| is_quick)) {

@@ -90,7 +90,7 @@ fn list(
                         term_json(&primes.term(prime), space, format)
                     )
                 }
-                (false, Format::Pla) => rows.push_cube(&mut text, &space.cube_of(primes.found.terms.row(prime))),
+                (false, Format::Pla) => rows.push_cube(&mut text, &space.cube_of(primes.literals.row(prime))),
                 (false, _) => text = term_text(&primes.term(prime), space, format),
             }
             text.extend((!json).then_some('\n'));

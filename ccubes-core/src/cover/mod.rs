@@ -49,7 +49,7 @@ pub struct Cover {
 /// A cheapest cover, or the best that the effort and the run's limits find.
 pub fn minimum(chart: &Chart, effort: Effort, run: &Run) -> Result<Cover> {
     run.phase("solving the chart");
-    let report = |cost, lower| run.report(|progress| (progress.best, progress.lower_bound) = (Some(cost), Some(lower)));
+    let report = |cost, lower| run.report_bounds(cost, lower);
     let outcome = solve(chart, Hints::default(), &mut budget(chart, effort)?, run, &report);
     let columns = outcome.columns.iter().map(|&column| column as usize).collect();
     let status = Status::of(outcome.cost, outcome.lower);

@@ -35,6 +35,8 @@ pub(crate) struct Hints<'a> {
     pub lower: u64,
     /// Covers that cost this much or more are of no use: proving that there is no cheaper one is enough.
     pub below: Option<u64>,
+    /// Whether to return after the first turn that beats `start`, because the chart may yet gain rows.
+    pub is_impatient: bool,
 }
 
 /// Every row must have a column. `report` hears of the cost and the bound as they change.
@@ -62,7 +64,7 @@ pub(crate) fn solve(chart: &Chart, hints: Hints, budget: &mut Budget, run: &Run,
             stopped = block.advance(hints.lower.saturating_sub(others.0), below - others.1, turn, budget, run);
             totals = (others.0 + block.cost, others.1 + block.lower);
         }
-        if blocks.is_empty() {
+        if blocks.is_empty() || hints.is_impatient && totals.0 < below && turn > FIRST_TURN {
             break;
         }
         turn = turn.saturating_mul(2);
@@ -77,7 +79,7 @@ pub(crate) fn solve(chart: &Chart, hints: Hints, budget: &mut Budget, run: &Run,
     columns.sort_unstable();
     let cost = chart.cost_of(&columns);
     let lower = lower.max(hints.lower).min(cost);
-    Outcome { columns, cost, lower, stopped: stopped.filter(|_| lower < cost.min(below)) }
+    Outcome { columns, cost, lower, stopped: stopped.or(Some(Stop::Effort)).filter(|_| lower < cost.min(below)) }
 }
 
 struct Block<'a> {

@@ -2,9 +2,9 @@
 
 use super::pool::Pool;
 use crate::budget::Budget;
-use crate::cover::{self, Hints};
+
 use crate::search::{Found, Matrix, Query};
-use crate::{Error, Options, Run, Stop, Term, bits};
+use crate::{Error, Options, Run, Stop, bits};
 
 pub(super) struct Job<'a> {
     pub matrix: &'a Matrix,
@@ -82,66 +82,18 @@ impl<'a> Job<'a> {
 
     fn announce(&self) {
         log::debug!("between {} and {}, with {} columns", self.lower, self.cost(), self.pool.len());
-        self.run.report(|progress| {
-            (progress.best, progress.lower_bound) = (self.is_whole.then(|| self.cost()), Some(self.lower))
-        });
+        self.run.report_bounds(self.cost(), self.lower);
     }
 
     /// The most primes that a list may have if it is to become a chart, given the rows that one covers.
     pub fn most_columns(&self, rows_each: usize) -> usize {
-        Found::most(self.matrix, self.run).min(self.run.memory() / (300 + 50 * rows_each))
+        Found::most(&self.matrix.space, self.matrix.on_rows(), self.run).min(self.run.memory() / (300 + 50 * rows_each))
     }
 
     /// The error for a row that no permitted prime covers.
     pub fn no_cover(&self, row: usize) -> Error {
-        let mut point = self.matrix.keeps.row(row)[..self.matrix.outputs.len()].to_vec();
-        point.iter_mut().zip(&self.matrix.negated).for_each(|(word, negated)| *word ^= negated);
-        let row = Term::from_cube(&self.matrix.space, &point).describe(&self.matrix.space);
-        Error::NoCover(match self.options.max_literals {
-            Some(limit) => format!("no term of at most {limit} literals covers {row} and no OFF row; raise the limit"),
-            None => format!("no permitted term covers {row} and no OFF row"),
-        })
-    }
-
-    /// Among the pool's covers that cost as much as the best, looks for the smallest by the other objective.
-    pub fn break_ties(&mut self, ticks: u64) {
-        if !self.is_whole || self.best.is_empty() || self.run.stopped().is_some() {
-            return;
-        }
-        self.phase("breaking ties");
-        let second =
-            |column: usize| self.options.objective.other().cost(self.matrix.length(self.pool.terms.row(column)));
-        // A cover that is dearer by the first objective then always loses to the best.
-        let unit = 1 + self.best.iter().map(|&column| second(column as usize)).sum::<u64>();
-        let mut chart = self.pool.chart.clone();
-        chart.costs.iter_mut().enumerate().for_each(|(column, cost)| *cost = *cost * unit + second(column));
-        let mut cover = self.best.clone();
-        shorten(&chart, &mut cover);
-        if 100 * chart.columns.entries() as u64 <= ticks {
-            let hints = Hints { start: &cover, lower: self.lower * unit, below: None };
-            cover = cover::solve(&chart, hints, &mut Budget::new(ticks as f64), self.run, &|_, _| {}).columns;
-        }
-        if self.pool.chart.cost_of(&cover) <= self.cost() {
-            self.best = cover;
-        }
-    }
-}
-
-/// Replaces each column by the cheapest one that has all the rows which it alone covers.
-fn shorten(chart: &crate::Chart, cover: &mut [u32]) {
-    let (by_row, mut counts) = (chart.by_row(), vec![0_u32; chart.rows]);
-    cover.iter().flat_map(|&column| chart.column(column as usize)).for_each(|row| counts[row] += 1);
-    for column in cover {
-        chart.column(*column as usize).for_each(|row| counts[row] -= 1);
-        let own: Vec<_> = chart.column(*column as usize).filter(|&row| counts[row] == 0).collect();
-        let wanted = bits::from_members(chart.rows, own.iter().copied());
-        let rivals = own.iter().map(|&row| &by_row[row]).min_by_key(|rivals| rivals.len()).unwrap_or_default();
-        for &rival in rivals {
-            let is_cheaper = chart.costs[rival as usize] < chart.costs[*column as usize];
-            if is_cheaper && chart.column(rival as usize).filter(|&row| bits::get(&wanted, row)).count() == own.len() {
-                *column = rival;
-            }
-        }
-        chart.column(*column as usize).for_each(|row| counts[row] += 1);
+        let mut point = self.matrix.keeps.row(row)[..self.matrix.negated.len()].to_vec();
+        bits::xor(&mut point, &self.matrix.negated);
+        super::no_cover(&self.matrix.space, &point, self.options)
     }
 }

@@ -38,7 +38,7 @@ pub(super) fn solve(job: &mut Job, estimate: &Estimate) -> Result<bool> {
         return Err(job.no_cover(row));
     }
     job.phase("solving the chart");
-    let report = |cost, lower| run.report(|progress| (progress.best, progress.lower_bound) = (Some(cost), Some(lower)));
+    let report = |cost, lower| run.report_bounds(cost, lower);
     let outcome = cover::solve(&job.pool.chart, Hints::default(), &mut job.budget, run, &report);
     job.offer(outcome.columns);
     job.raise(outcome.lower);

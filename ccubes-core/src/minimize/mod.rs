@@ -1,11 +1,12 @@
 //! The driver that joins the search and the cover.
 
+mod circuit;
 mod generate;
 mod job;
 mod listed;
 mod models;
 mod pool;
-mod witness;
+mod ties;
 
 pub use models::{Models, models};
 
@@ -13,7 +14,7 @@ use crate::bits::{self, BitMatrix};
 use crate::budget::Budget;
 use crate::search::{self, Estimate, Matrix};
 use crate::table::cubes;
-use crate::{Error, Objective, Options, Result, Run, Solution, Status, Stop, Strategy, Table, Term};
+use crate::{Error, Objective, Options, Result, Run, Solution, Space, Status, Stop, Strategy, Table, Term};
 use generate::Generator;
 use job::Job;
 
@@ -33,12 +34,12 @@ pub fn minimize(table: &Table, options: &Options, run: &Run) -> Result<Solution>
     let mut outcome = Outcome::default();
     if options.separate && outputs > 1 {
         for output in 0..outputs {
-            let part = Problem::new(&table.output(output)?, options, run)?.solve(1.0 / (outputs as f64).sqrt())?;
+            let part = Problem::new(&table.output(output)?, options, run).solve(1.0 / (outputs as f64).sqrt())?;
             outcome.terms.extend(part.terms.into_iter().map(|term| Term { outputs: vec![output], ..term }));
             (outcome.lower, outcome.stopped) = (outcome.lower + part.lower, outcome.stopped.or(part.stopped));
         }
     } else {
-        outcome = Problem::new(table, options, run)?.solve(1.0)?;
+        outcome = Problem::new(table, options, run).solve(1.0)?;
     }
     let Outcome { mut terms, lower, stopped } = outcome;
     terms.sort_unstable();
@@ -68,6 +69,15 @@ fn phased<'a>(table: &'a Table, options: &Options, run: &Run) -> Result<std::bor
     table.with_complement(&complement, run)
 }
 
+/// The error for an ON point that no permitted prime covers.
+fn no_cover(space: &Space, point: &[u64], options: &Options) -> Error {
+    let point = Term::from_cube(space, point).describe(space);
+    Error::NoCover(match options.max_literals {
+        Some(limit) => format!("no term of at most {limit} literals covers {point} and no OFF point; raise the limit"),
+        None => format!("no permitted term covers {point} and no OFF point"),
+    })
+}
+
 #[derive(Default)]
 struct Outcome {
     terms: Vec<Term>,
@@ -82,56 +92,68 @@ struct Problem<'a> {
     run: &'a Run,
     /// The ON cubes that `constant` leaves to be covered.
     on: BitMatrix,
-    off: std::borrow::Cow<'a, BitMatrix>,
+
     /// The term without literals, where it costs nothing and covers something: the solvers want costs of at least 1.
     constant: Option<Term>,
 }
 
 impl<'a> Problem<'a> {
-    fn new(table: &'a Table, options: &'a Options, run: &'a Run) -> Result<Self> {
-        let (space, off) = (table.space(), table.off_cubes(run)?);
-        let mut problem = Self { table, options, run, on: table.on.clone(), off, constant: None };
+    fn new(table: &'a Table, options: &'a Options, run: &'a Run) -> Self {
+        let (space, mut problem) = (table.space(), Self { table, options, run, on: table.on.clone(), constant: None });
         if options.objective == Objective::Literals {
-            let mut cube = space.universe();
-            for row in problem.off.iter() {
-                space.output_bits().filter(|&bit| bits::get(row, bit)).for_each(|bit| bits::clear(&mut cube, bit));
-            }
-            if problem.off.is_empty() || !space.output_bits().is_empty() {
-                problem.on =
-                    BitMatrix::from_rows(space.width(), table.on.iter().filter(|row| !bits::is_subset(row, &cube)));
-                problem.constant = (problem.on.len() < table.on.len()).then(|| Term::from_cube(space, &cube));
-            }
+            let (regions, allowed) = (
+                space.split_outputs(&space.universe()),
+                space.by_output(table.on.iter().chain(table.dont_care.iter())),
+            );
+            let off = table.off.as_ref().map(|off| space.by_output(off.iter()));
+            let everywhere = |&output: &usize| match &off {
+                Some(off) => off[output].is_empty(),
+                None => cubes::find_gap(space, regions.row(output), &allowed[output]).is_none(),
+            };
+            let outputs: Vec<_> = (0..space.outputs().len()).filter(everywhere).collect();
+            problem.on = BitMatrix::from_rows(
+                space.width(),
+                table.on.iter().filter(|row| !outputs.contains(&space.output_of(row))),
+            );
+            problem.constant = (problem.on.len() < table.on.len()).then_some(Term { literals: Vec::new(), outputs });
         }
-        Ok(problem)
+        problem
+    }
+
+    fn no_cover(&self, point: &[u64]) -> Error {
+        no_cover(self.table.space(), point, self.options)
     }
 
     /// The ticks in which `fast` is done. They grow with the table, though more slowly than other minimizers' times do.
     fn quick(&self) -> f64 {
-        let cells = (self.on.len() + self.off.len()) as f64 * self.table.space().width() as f64 / 2.0;
+        let cells = (self.on.len() + self.table.off.as_ref().map_or(0, BitMatrix::len)) as f64
+            * self.table.space().width() as f64
+            / 2.0;
         (6e6 + 0.25 * cells * cells).min(2e3 * cells + 6e6).min(5e8)
     }
 
     /// Minimizes with this `share` of the effort.
     fn solve(&self, share: f64) -> Result<Outcome> {
-        let mut budget = self.options.effort.budget(self.quick());
+        let observed = self.table.off.as_ref().filter(|_| self.table.has_only_points());
+        let mut budget = self.options.effort.budget(if observed.is_some() { self.quick() } else { 3e6 });
         if self.options.effort == crate::Effort::Default {
             budget = Budget::new(budget.left() as f64 * share);
         }
-        let mut outcome = match self.table.has_only_points() {
-            true => self.cover_points(&self.on, &mut budget)?,
-            false => witness::solve(self, &mut budget)?,
+        let mut outcome = match observed {
+            Some(off) => self.cover_points(off, budget)?,
+            None => circuit::solve(self, &mut budget)?,
         };
-        if let Some(stop) = outcome.stopped {
+        outcome.terms.extend(self.constant.clone());
+        if let Some(stop) = outcome.stopped.filter(|&stop| stop != Stop::Effort) {
             self.patch(&mut outcome.terms, stop)?;
         }
-        outcome.terms.extend(self.constant.clone());
         Ok(outcome)
     }
 
-    /// Covers some ON points. A limit may leave the cover unfinished.
-    fn cover_points(&self, points: &BitMatrix, budget: &mut Budget) -> Result<Outcome> {
-        let matrix = Matrix::new(self.table, points, &self.off);
-        let mut job = Job::new(&matrix, self.options, *budget, self.run);
+    /// Covers a table of observed rows. A limit may leave the cover unfinished.
+    fn cover_points(&self, off: &BitMatrix, budget: Budget) -> Result<Outcome> {
+        let matrix = Matrix::new(self.table, &self.on, off);
+        let mut job = Job::new(&matrix, self.options, budget, self.run);
         let is_listed = match self.worth_listing(&job, self.options.effort.pick(5e3, 3e4, 3e4)) {
             Some(estimate) if !job.is_whole => listed::solve(&mut job, &estimate)?,
             _ => job.is_whole,
@@ -140,18 +162,19 @@ impl<'a> Problem<'a> {
             Generator::new(&mut job).solve(self.quick() as u64)?;
         }
         let (stopped, spent) = (job.must_stop().filter(|_| !job.is_proven()), budget.left() - job.budget.left());
-        let small = job.pool.chart.columns.entries() < 20_000 && is_listed;
-        job.break_ties(self.options.effort.pick(
-            300_000,
-            if small { 200_000_000 } else { spent.min(2e9 as u64) / 4 },
-            if small { 2_000_000_000 } else { spent.min(2e9 as u64) / 4 },
-        ));
-        *budget = job.budget;
-        let terms = job
-            .best
-            .iter()
-            .map(|&column| Term::from_literals(&matrix.space, job.pool.terms.row(column as usize)))
-            .collect();
+        let (pool, mut best) = (&job.pool, job.best.clone());
+        if job.is_whole {
+            let second = |column: usize| self.options.objective.other().cost(matrix.length(pool.terms.row(column)));
+            best = ties::resolve(
+                &pool.chart,
+                second,
+                (best, job.lower),
+                ties::allowance(self.options.effort, &pool.chart, spent),
+                self.run,
+            );
+        }
+        let terms =
+            best.iter().map(|&column| Term::from_literals(&matrix.space, pool.terms.row(column as usize))).collect();
         Ok(Outcome { terms, lower: job.lower, stopped })
     }
 
@@ -171,8 +194,7 @@ impl<'a> Problem<'a> {
     fn patch(&self, terms: &mut Vec<Term>, stop: Stop) -> Result<()> {
         let space = self.table.space();
         let cover: Vec<_> = terms.iter().map(|term| term.to_cube(space)).collect();
-        let cover: Vec<_> = cover.iter().map(Vec::as_slice).collect();
-        for cube in self.on.iter().filter(|cube| cubes::find_gap(space, cube, &cover).is_some()) {
+        for (cube, _) in self.table.missed(cover.iter().map(Vec::as_slice)) {
             let term = Term::from_cube(space, cube);
             let is_named = |literal: &crate::Literal| {
                 space.has_level_sets()

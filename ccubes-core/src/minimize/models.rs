@@ -3,13 +3,14 @@
 use num_bigint::BigUint;
 use serde::{Deserialize, Serialize};
 
+use super::Problem;
 use super::generate::Generator;
 use super::job::Job;
-use super::{Problem, witness};
 use crate::budget::Budget;
 use crate::cover::Covers;
-use crate::search::{self, Answer, Found, Matrix, Sink};
+use crate::search::{self, Found, Matrix, Sink};
 use crate::solution::plural;
+use crate::table::cubes;
 use crate::{Chart, CoverKind, Error, Objective, Options, Primes, Result, Run, Status, Stop, Table, Term};
 
 /// The most ON points that cubes are expanded to.
@@ -103,10 +104,10 @@ pub fn models(table: &Table, kind: CoverKind, options: &Options, run: &Run) -> R
         ));
     }
     let table = &*super::phased(table, options, run)?;
-    let problem = Problem::new(table, options, run)?;
+    let problem = Problem::new(table, options, run);
     let too_many = || Error::Limit(format!("models are listed for functions of at most {MOST_POINTS} ON points"));
-    let points = witness::all_points(table.space(), &problem.on, MOST_POINTS).ok_or_else(too_many)?;
-    let matrix = Matrix::new(table, &points, &problem.off);
+    let points = cubes::all_points(table.space(), &problem.on, MOST_POINTS).ok_or_else(too_many)?;
+    let matrix = Matrix::new(table, &points, &*table.off_cubes(run)?);
     let mut job = Job::new(&matrix, options, options.effort.budget(2.0 * problem.quick()), run);
     let few = if kind == CoverKind::Minimum { 6e4 } else { options.effort.pick(6e4, 2e6, 1e9) };
     let mut found = None;
@@ -150,17 +151,7 @@ pub fn models(table: &Table, kind: CoverKind, options: &Options, run: &Run) -> R
         found = first;
         covers.prepend_fixed();
     }
-    // The rows that a prime covers are told in terms of the table's own.
-    let own = Matrix::new(table, &table.on, &crate::bits::BitMatrix::new(matrix.literals()));
-    if points != table.on {
-        found.rows =
-            crate::bits::BitMatrix::from_rows(table.on.len(), found.terms.iter().map(|term| own.rows_of(term)));
-    }
-    found.coverage = found.rows.iter().map(|rows| crate::bits::count(rows) as u32).collect();
-    let primes = Primes::new(
-        &matrix,
-        Answer { counts: Vec::new(), found, redundant: 0, stopped: None, backend: run.backend_used() },
-    );
+    let primes = Primes::new(table, found, false, None, run.backend_used());
     let models = Models { primes, has_all_primes, covers, kind, objective: options.objective };
     match models.range(0_u8, 1).first().map(|model| table.verify(model)) {
         Some(None) => Ok(models),
@@ -179,7 +170,7 @@ fn candidates(job: &mut Job, kind: CoverKind, quick: u64) -> Result<Option<Found
         return Ok(None);
     }
     let found = generator.candidates(generator.job.cost(), reserve / 2)?;
-    Ok(found.map(|found| found.sorted(job.matrix, usize::MAX, |_| 0)))
+    Ok(found.map(|found| found.sorted(&job.matrix.space, usize::MAX, |_| 0)))
 }
 
 /// The job's best cover as a list of one.
@@ -193,5 +184,5 @@ fn best_alone(job: &Job) -> Result<(Found, Covers)> {
     found.terms.iter().for_each(|term| found.rows.push(&matrix.rows_of(term)));
     found.coverage = vec![0; job.best.len()];
     let covers = Covers::single(found.len(), (0..found.len() as u32).collect(), (job.cost(), job.lower), stop);
-    Ok((found.sorted(matrix, usize::MAX, |_| 0), covers))
+    Ok((found.sorted(&matrix.space, usize::MAX, |_| 0), covers))
 }

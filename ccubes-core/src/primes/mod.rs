@@ -2,12 +2,15 @@
 
 mod pages;
 
+use std::sync::Arc;
+
 use serde::{Deserialize, Serialize};
 
 pub use pages::PrimePages;
 
+use crate::bits::{self, BitMatrix};
 use crate::search::{self, Answer, Found, Matrix, Query, Sink, Weights};
-use crate::{Backend, Error, Result, Run, Space, Stop, Table, Term, bits};
+use crate::{Backend, Error, Result, Run, Space, Stop, Table, Term};
 
 /// Which primes are wanted. Only those that cover an ON row ever are.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -47,7 +50,12 @@ pub struct PrimeCount {
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Primes {
     space: Space,
-    pub(crate) found: Found,
+    /// Each prime as a set of the search's literals.
+    pub(crate) literals: BitMatrix,
+    /// Their weights, if the query had any.
+    weights: Option<Vec<u32>>,
+    /// For each literal, the ON rows that it keeps.
+    kept: Arc<BitMatrix>,
     /// What cut the list short, if anything did.
     pub stopped: Option<Stop>,
     /// Where the search ran.
@@ -55,8 +63,22 @@ pub struct Primes {
 }
 
 impl Primes {
-    pub(crate) fn new(matrix: &Matrix, answer: Answer) -> Self {
-        Self { space: matrix.space.clone(), found: answer.found, stopped: answer.stopped, backend: answer.backend }
+    pub(crate) fn new(table: &Table, found: Found, is_weighted: bool, stopped: Option<Stop>, backend: Backend) -> Self {
+        let (mut keeps, negated) = (table.on.clone(), table.space().negated_bits());
+        (0..keeps.len()).for_each(|row| bits::xor(keeps.row_mut(row), &negated));
+        let (space, kept) = (table.space().clone(), Arc::new(keeps.transposed()));
+        Self { space, literals: found.terms, weights: is_weighted.then_some(found.coverage), kept, stopped, backend }
+    }
+
+    fn answering(matrix: &Matrix, query: &Query, Answer { found, stopped, backend, .. }: Answer) -> Self {
+        let (weights, kept) = (query.weights.is_some().then_some(found.coverage), Arc::new(matrix.kept.clone()));
+        Self { space: matrix.space.clone(), literals: found.terms, weights, kept, stopped, backend }
+    }
+
+    /// The list from a whole truth table, if the function has few inputs and the options allow.
+    fn from_truth_table(table: &Table, options: &PrimeOptions, run: &Run) -> Option<Self> {
+        let found = dense_primes(table, options, run)?.sorted(table.space(), usize::MAX, |_| 0);
+        Some(Self::new(table, found, false, None, Backend::Cpu))
     }
 
     /// Whether the list holds all that was asked for.
@@ -71,7 +93,7 @@ impl Primes {
 
     /// The number of primes.
     pub fn len(&self) -> usize {
-        self.found.len()
+        self.literals.len()
     }
 
     /// Whether there is none.
@@ -81,7 +103,7 @@ impl Primes {
 
     /// One prime.
     pub fn term(&self, prime: usize) -> Term {
-        Term::from_literals(&self.space, self.found.terms.row(prime))
+        Term::from_literals(&self.space, self.literals.row(prime))
     }
 
     /// All of them, in order.
@@ -91,12 +113,18 @@ impl Primes {
 
     /// The positions in [`Table::on_rows`] of the rows that a prime covers, or meets where a row is a cube.
     pub fn covers(&self, prime: usize) -> impl Iterator<Item = usize> + Clone {
-        bits::ones(self.found.rows.row(prime))
+        bits::ones(&self.rows(prime)).collect::<Vec<_>>().into_iter()
     }
 
     /// The weight of those rows, or their number if no weights were given.
     pub fn weight(&self, prime: usize) -> u32 {
-        self.found.coverage[prime]
+        self.weights.as_ref().map_or_else(|| bits::count(&self.rows(prime)) as u32, |weights| weights[prime])
+    }
+
+    pub(crate) fn rows(&self, prime: usize) -> Vec<u64> {
+        let mut rows = bits::full(self.kept.width());
+        bits::ones(self.literals.row(prime)).for_each(|literal| bits::and(&mut rows, self.kept.row(literal)));
+        rows
     }
 }
 
@@ -111,9 +139,19 @@ impl Primes {
 /// # Ok::<(), ccubes_core::Error>(())
 /// ```
 pub fn count_primes(table: &Table, options: &PrimeOptions, run: &Run) -> Result<PrimeCount> {
-    let (matrix, query) = prepare(table, options, false, run)?;
     run.phase("counting primes");
-    let Answer { counts, stopped, backend, .. } = search::search(&matrix, &query, Sink::Count, run)?;
+    let (counts, stopped, backend) = if let Some(found) = dense_primes(table, options, run) {
+        let mut counts = Vec::new();
+        for length in found.terms.iter().map(|term| table.space().length_of(term)) {
+            counts.resize(counts.len().max(length + 1), 0);
+            counts[length] += 1;
+        }
+        (counts, None, Backend::Cpu)
+    } else {
+        let (matrix, query) = prepare(table, options, false, run)?;
+        search::search(&matrix, &query, Sink::Count, run)
+            .map(|answer| (answer.counts, answer.stopped, answer.backend))?
+    };
     Ok(PrimeCount { count: counts.iter().sum(), by_length: counts, complete: stopped.is_none(), stopped, backend })
 }
 
@@ -129,9 +167,13 @@ pub fn count_primes(table: &Table, options: &PrimeOptions, run: &Run) -> Result<
 /// # Ok::<(), ccubes_core::Error>(())
 /// ```
 pub fn primes(table: &Table, options: &PrimeOptions, run: &Run) -> Result<Primes> {
-    let (matrix, query) = prepare(table, options, false, run)?;
     run.phase("listing primes");
-    Ok(Primes::new(&matrix, search::search(&matrix, &query, Sink::All(Found::most(&matrix, run)), run)?))
+    if let Some(primes) = Primes::from_truth_table(table, options, run) {
+        return Ok(primes);
+    }
+    let (matrix, query) = prepare(table, options, false, run)?;
+    let answer = search::search(&matrix, &query, Sink::All(Found::most(table.space(), 0, run)), run)?;
+    Ok(Primes::answering(&matrix, &query, answer))
 }
 
 /// The `count` primes whose ON rows weigh most, heaviest first; ties follow the order of [`Term`]s. The search skips all
@@ -148,13 +190,35 @@ pub fn primes(table: &Table, options: &PrimeOptions, run: &Run) -> Result<Primes
 /// ```
 pub fn heaviest_primes(table: &Table, options: &PrimeOptions, count: usize, run: &Run) -> Result<Primes> {
     let (matrix, query) = prepare(table, options, true, run)?;
-    let most = Found::most(&matrix, run);
+    let most = Found::most(table.space(), 0, run);
     run.phase("ranking primes");
-    let mut primes = Primes::new(&matrix, search::search(&matrix, &query, Sink::Best(count.min(most)), run)?);
+    let mut primes =
+        Primes::answering(&matrix, &query, search::search(&matrix, &query, Sink::Best(count.min(most)), run)?);
     if count > most && primes.len() == most {
         primes.stopped.get_or_insert(Stop::MemoryLimit);
     }
     Ok(primes)
+}
+
+/// The wanted primes in no order, where the function is given whole and has few inputs.
+fn dense_primes(table: &Table, options: &PrimeOptions, run: &Run) -> Option<Found> {
+    let is_observed = table.off.as_ref().is_some_and(|off| {
+        ((table.on.len() + off.len()) as f64) < 2_f64.powi(table.space().inputs().len() as i32 - 2).max(64.0)
+    });
+    if is_observed || options.weights.is_some() || options.min_weight > 1 || run.resources().backend == Backend::Opencl
+    {
+        return None;
+    }
+    let found = search::dense::primes(table, Found::most(table.space(), 0, run), run)?;
+    let lengths = options.min_literals..=options.max_literals.unwrap_or(usize::MAX);
+    if lengths == (0..=usize::MAX) {
+        return Some(found);
+    }
+    Some(
+        found.select(
+            (0..found.len()).filter(|&prime| lengths.contains(&table.space().length_of(found.terms.row(prime)))),
+        ),
+    )
 }
 
 fn prepare(table: &Table, options: &PrimeOptions, weighted: bool, run: &Run) -> Result<(Matrix, Query)> {
@@ -173,6 +237,7 @@ fn prepare(table: &Table, options: &PrimeOptions, weighted: bool, run: &Run) -> 
         }
     }
     let weights = rows.map(|rows| Weights { rows, floor: options.min_weight.into(), per_literal: 0 });
-    let query = Query { min_literals: options.min_literals, weights, ..Query::up_to(options.max_literals) };
+    let query =
+        Query { min_literals: options.min_literals, weights, with_rows: false, ..Query::up_to(options.max_literals) };
     Ok((Matrix::new(table, &table.on, &*table.off_cubes(run)?), query))
 }

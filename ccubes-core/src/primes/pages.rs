@@ -36,7 +36,52 @@ struct Page {
 /// assert_eq!((position, pages.stopped()), (3, None));
 /// # Ok::<(), ccubes_core::Error>(())
 /// ```
-pub struct PrimePages {
+pub struct PrimePages(Source);
+
+enum Source {
+    /// A list that was quick to make whole.
+    Whole(Primes),
+    Searched(Box<Pages>),
+}
+
+impl PrimePages {
+    /// Prepares the search. Only a function with few inputs is searched at once.
+    pub fn new(table: &Table, options: &PrimeOptions, run: &Run) -> Result<Self> {
+        Ok(Self(match Primes::from_truth_table(table, options, run) {
+            Some(primes) => Source::Whole(primes),
+            None => Source::Searched(Box::new(Pages::new(table, options, run)?)),
+        }))
+    }
+
+    /// What ended the last call early, if anything did. A later call with a new run goes on from there.
+    pub fn stopped(&self) -> Option<Stop> {
+        if let Source::Searched(pages) = &self.0 { pages.stopped } else { None }
+    }
+
+    /// Where the last search ran.
+    pub fn backend(&self) -> Backend {
+        if let Source::Searched(pages) = &self.0 { pages.backend } else { Backend::Cpu }
+    }
+
+    /// The number of primes, or `None` if the run was stopped.
+    pub fn count(&mut self, run: &Run) -> Result<Option<u64>> {
+        match &mut self.0 {
+            Source::Whole(primes) => Ok(Some(primes.len() as u64)),
+            Source::Searched(pages) => pages.count(run),
+        }
+    }
+
+    /// The page that holds the prime at `position`, after the position of its first prime. `None` past the end, or if the
+    /// run was [stopped](Self::stopped).
+    pub fn page(&mut self, position: u64, run: &Run) -> Result<Option<(u64, Primes)>> {
+        match &mut self.0 {
+            Source::Whole(primes) => Ok((position < primes.len() as u64).then(|| (0, primes.clone()))),
+            Source::Searched(pages) => pages.page(position, run),
+        }
+    }
+}
+
+struct Pages {
     matrix: Matrix,
     query: Query,
     page_size: u64,
@@ -48,34 +93,20 @@ pub struct PrimePages {
     backend: Backend,
 }
 
-impl PrimePages {
-    /// Prepares the search, and runs none of it.
-    pub fn new(table: &Table, options: &PrimeOptions, run: &Run) -> Result<Self> {
+impl Pages {
+    fn new(table: &Table, options: &PrimeOptions, run: &Run) -> Result<Self> {
         let (matrix, query) = prepare(table, options, false, run)?;
-        let (page_size, uncounted) = (Found::most(&matrix, run).min(PAGE) as u64, Some(query.min_literals));
+        let (page_size, uncounted) = (Found::most(table.space(), 0, run).min(PAGE) as u64, Some(query.min_literals));
         Ok(Self { matrix, query, page_size, pages: Vec::new(), uncounted, stopped: None, backend: Backend::Cpu })
     }
 
-    /// What ended the last call early, if anything did. A later call with a new run goes on from there.
-    pub fn stopped(&self) -> Option<Stop> {
-        self.stopped
-    }
-
-    /// Where the last search ran.
-    pub fn backend(&self) -> Backend {
-        self.backend
-    }
-
-    /// The number of primes, or `None` if the run was stopped.
-    pub fn count(&mut self, run: &Run) -> Result<Option<u64>> {
+    fn count(&mut self, run: &Run) -> Result<Option<u64>> {
         self.stopped = None;
         self.count_lengths(true, run)?;
         Ok(self.stopped.is_none().then(|| self.counted()))
     }
 
-    /// The page that holds the prime at `position`, after the position of its first prime. `None` past the end, or if the
-    /// run was [stopped](Self::stopped).
-    pub fn page(&mut self, position: u64, run: &Run) -> Result<Option<(u64, Primes)>> {
+    fn page(&mut self, position: u64, run: &Run) -> Result<Option<(u64, Primes)>> {
         self.stopped = None;
         run.phase("listing primes");
         while self.stopped.is_none() {
@@ -93,7 +124,10 @@ impl PrimePages {
                 Some(page) => {
                     let (start, query) = (page.start, self.restricted(page.lengths, &page.within));
                     let answer = self.ask(&query, Sink::All(usize::MAX), run)?;
-                    return Ok(self.stopped.is_none().then(|| (start, Primes::new(&self.matrix, answer))));
+                    return Ok(self
+                        .stopped
+                        .is_none()
+                        .then(|| (start, Primes::answering(&self.matrix, &query, answer))));
                 }
             }
         }

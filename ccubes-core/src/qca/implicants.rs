@@ -61,20 +61,24 @@ impl Implicants {
     pub(super) fn search(function: &Table, depth: usize, row_dom: bool, run: &Run) -> Result<Self> {
         let options = PrimeOptions { max_literals: (depth > 0).then_some(depth), ..PrimeOptions::default() };
         let found = primes(function, &options, run)?;
-        let rows = &found.found.rows;
+        let whole = found.len().min(run.memory() / (64 + function.on_rows().len()));
+        let rows = &bits::BitMatrix::from_rows(function.on_rows().len(), (0..whole).map(|prime| found.rows(prime)));
         let mut kept =
-            if row_dom { Chart::from_bits(rows).undominated_until_stopped(run) } else { (0..found.len()).collect() };
+            if row_dom { Chart::from_bits(rows).undominated_until_stopped(run) } else { (0..whole).collect() };
         // A term takes far more room than its bits.
         let mut bytes = 0;
         let fitting = kept.iter().position(|&prime| {
-            bytes += 64 * bits::count(found.found.terms.row(prime)) + 80;
+            bytes += 64 * bits::count(found.literals.row(prime)) + 80;
             bytes > run.memory()
         });
         kept.truncate(fitting.unwrap_or(usize::MAX));
         Ok(Self {
             terms: kept.iter().map(|&prime| found.term(prime)).collect(),
             chart: Chart::from_bits(&rows.select(kept)),
-            stopped: found.stopped.or(run.stopped()).or(fitting.map(|_| Stop::MemoryLimit)),
+            stopped: found
+                .stopped
+                .or(run.stopped())
+                .or((fitting.is_some() || whole < found.len()).then_some(Stop::MemoryLimit)),
         })
     }
 

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::{Matrix, Query};
 use crate::bits::{self, BitMatrix};
 use crate::run::lock;
-use crate::{Backend, Run, Stop};
+use crate::{Backend, Run, Space, Stop};
 
 /// A list of primes.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -26,9 +26,9 @@ impl Found {
         Self { terms: BitMatrix::new(matrix.literals()), rows: BitMatrix::new(matrix.on_rows()), coverage: Vec::new() }
     }
 
-    /// The most primes that the run's memory limit allows in a list. Growing and sorting it take three times its size.
-    pub fn most(matrix: &Matrix, run: &Run) -> usize {
-        let bytes = 8 * (bits::words_for(matrix.literals()) + matrix.kept.stride()) + 4;
+    /// The most primes that the run's memory limit allows in a list, each with a bit for `rows` rows. Growing and sorting it take three times its size.
+    pub fn most(space: &Space, rows: usize, run: &Run) -> usize {
+        let bytes = 8 * (bits::words_for(space.width()) + rows.div_ceil(64)) + 4;
         (run.memory() / (3 * bytes + 24)).clamp(1, u32::MAX as usize / 2)
     }
 
@@ -57,9 +57,25 @@ impl Found {
     }
 
     /// The first `most` primes by falling `rank`, then by length, then by their literals.
-    pub fn sorted(&self, matrix: &Matrix, most: usize, rank: impl Fn(usize) -> i64) -> Self {
+    pub fn sorted(&self, space: &Space, most: usize, rank: impl Fn(usize) -> i64) -> Self {
+        // Where a term is one word with room for its length, the term is its own key.
+        if space.width() <= 56
+            && self.rows.is_empty()
+            && most >= self.len()
+            && self.coverage.iter().all(|&coverage| coverage == 0)
+            && (0..self.len()).all(|prime| rank(prime) == 0)
+        {
+            let mut keys: Vec<_> = self
+                .terms
+                .iter()
+                .map(|term| (space.length_of(term) as u64) << 56 | !term[0].reverse_bits() >> 8)
+                .collect();
+            keys.sort_unstable();
+            let terms = BitMatrix::from_rows(space.width(), keys.iter().map(|key| [(!key << 8).reverse_bits()]));
+            return Self { terms, rows: self.rows.clone(), coverage: self.coverage.clone() };
+        }
         let key = |(prime, term): (usize, &[u64])| {
-            (-rank(prime), matrix.length(term) as u32, !term[0].reverse_bits(), prime as u32)
+            (-rank(prime), space.length_of(term) as u32, !term[0].reverse_bits(), prime as u32)
         };
         let mut keys: Vec<_> = self.terms.iter().enumerate().map(key).collect();
         let order = |a: &(i64, u32, u64, u32), b: &(i64, u32, u64, u32)| {
@@ -144,7 +160,7 @@ impl<'a> Collector<'a> {
         match self.sink {
             Sink::All(most) if answer.found.len() > most => self.full.store(true, Relaxed),
             Sink::Best(most) if answer.found.len() > most + most / 2 => {
-                answer.found = answer.found.sorted(self.matrix, most, |prime| self.gain(&answer.found, prime));
+                answer.found = answer.found.sorted(&self.matrix.space, most, |prime| self.gain(&answer.found, prime));
                 self.floor
                     .store(most.checked_sub(1).map_or(i64::MAX / 2, |last| self.gain(&answer.found, last)), Relaxed);
             }
@@ -165,8 +181,8 @@ impl<'a> Collector<'a> {
         let found = std::mem::replace(&mut answer.found, Found::new(self.matrix));
         let found = match self.sink {
             Sink::Count => found,
-            Sink::All(most) => found.sorted(self.matrix, most, |_| 0),
-            Sink::Best(most) => found.sorted(self.matrix, most, |prime| self.gain(&found, prime)),
+            Sink::All(most) => found.sorted(&self.matrix.space, most, |_| 0),
+            Sink::Best(most) => found.sorted(&self.matrix.space, most, |prime| self.gain(&found, prime)),
         };
         Answer { found, ..answer.clone() }
     }

@@ -30,7 +30,20 @@ pub(crate) struct Matrix {
 impl Matrix {
     /// `on` and `off` hold cubes of one output each. A term keeps an ON cube as long as it meets it.
     pub fn new(table: &Table, on: &BitMatrix, off: &BitMatrix) -> Self {
-        let space = table.space().clone();
+        let mut matrix = Self::of_cubes(table.space().clone(), on, off);
+        bits::and_not(&mut matrix.usable, &table.unnamed);
+        matrix
+    }
+
+    /// The matrix whose primes are the minimal sets of literals that have one of each edge.
+    pub fn of_edges(space: &Space, edges: &BitMatrix) -> Self {
+        let (mut off, mut on) = (edges.clone(), BitMatrix::from_rows(space.width(), [space.universe()]));
+        bits::xor(on.row_mut(0), &space.negated_bits());
+        (0..off.len()).for_each(|row| bits::xor(off.row_mut(row), on.row(0)));
+        Self { has_cubes: false, ..Self::of_cubes(space.clone(), &on, &off) }
+    }
+
+    fn of_cubes(space: Space, on: &BitMatrix, off: &BitMatrix) -> Self {
         let (negated, outputs) = (space.negated_bits(), bits::from_members(space.width(), space.output_bits()));
         let mut plain = space.universe();
         bits::and_not(&mut plain, &negated);
@@ -50,8 +63,7 @@ impl Matrix {
             result
         };
         let (keeps, excludes) = (flipped(on, &negated), flipped(off, &plain));
-        let mut usable = space.universe();
-        bits::and_not(&mut usable, &table.unnamed);
+        let usable = space.universe();
         let has_cubes = on.iter().any(|cube| !space.is_point(cube));
         Self {
             kept: keeps.transposed(),
@@ -88,7 +100,7 @@ impl Matrix {
     #[inline(always)]
     pub fn length(&self, term: &[u64]) -> usize {
         if self.space.has_level_sets() {
-            return self.space.occupied(|i| term[i] & !self.outputs[i]).map(|tops| tops.count_ones() as usize).sum();
+            return self.space.length_of(term);
         }
         term.iter().zip(&self.outputs).map(|(term, outputs)| (term & !outputs).count_ones() as usize).sum()
     }

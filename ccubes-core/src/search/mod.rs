@@ -7,6 +7,7 @@
 
 mod beam;
 mod cpu;
+pub(crate) mod dense;
 mod device;
 mod found;
 mod matrix;
@@ -19,6 +20,7 @@ pub(crate) use matrix::Matrix;
 pub(crate) use plan::{Estimate, estimate};
 pub(crate) use query::{Known, Query, Tasks, Weights};
 
+use crate::bits::BitMatrix;
 use crate::opencl::Session;
 use crate::run::{DeviceState, lock};
 use crate::{Backend, Result, Run};
@@ -59,6 +61,15 @@ pub(crate) fn search_estimated(
         cpu::search(matrix, query, &tasks, &collector, run);
         collector.finish()
     }))
+}
+
+/// The primes of a small matrix, found on this thread, whether they are all, and the ticks spent. Some `most` of them are
+/// returned if there are more.
+pub(crate) fn hitting_sets(matrix: &Matrix, query: &Query, most: usize, run: &Run) -> (BitMatrix, bool, u64) {
+    let collector = Collector::new(matrix, query, Sink::All(most), Backend::Cpu);
+    let work = cpu::search(matrix, query, &Tasks::root(matrix), &collector, run);
+    let answer = collector.finish();
+    (answer.found.terms, answer.stopped.is_none(), work)
 }
 
 /// Runs `job` on the run's device, if the back end and the amount of work call for it. Under `auto` a device that fails

@@ -1,9 +1,11 @@
 //! Checks a cover against its table. This works on the table's own cubes and shares nothing with the search.
 
+use rustc_hash::FxHashSet;
 use serde::{Deserialize, Serialize};
 
 use super::cubes;
-use crate::{Table, Term, bits};
+use crate::bits::BitMatrix;
+use crate::{Table, Term};
 
 /// A point at which a cover and its table differ.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -27,24 +29,49 @@ impl Table {
     /// ```
     pub fn verify(&self, cover: &[Term]) -> Option<Mismatch> {
         let space = self.space();
-        let cover: Vec<_> = cover.iter().map(|term| term.to_cube(space)).collect();
-        let cover: Vec<_> = cover.iter().map(Vec::as_slice).collect();
         let mismatch =
             |gap: Vec<u64>, term| Mismatch { point: Term::from_cube(space, &cubes::first_point(space, &gap)), term };
-        if let Some(gap) = self.on.iter().find_map(|cube| cubes::find_gap(space, cube, &cover)) {
-            return Some(mismatch(gap, None));
+        let cover: Vec<_> = cover
+            .iter()
+            .map(|term| term.to_cube(space))
+            .enumerate()
+            .filter(|(_, cube)| space.meets(cube, cube))
+            .collect();
+        if let Some(gap) = self.missed(cover.iter().map(|(_, cube)| &cube[..])).next() {
+            return Some(mismatch(gap.1, None));
         }
-        let allowed: Vec<_> = self.on.iter().chain(self.dont_care.iter()).collect();
-        cover.iter().enumerate().filter(|(_, cube)| space.meets(cube, cube)).find_map(|(term, cube)| {
-            let hit = match &self.off {
-                None => cubes::find_gap(space, cube, &allowed),
-                Some(off) => off.iter().find(|row| space.meets(row, cube)).map(|row| {
-                    let mut shared = row.to_vec();
-                    bits::and(&mut shared, cube);
-                    shared
-                }),
-            };
-            hit.map(|point| mismatch(point, Some(term)))
+        let allowed =
+            cubes::Index::new(space, self.on.iter().chain(self.dont_care.iter()).filter(|_| self.off.is_none()));
+        let off = self.off.as_ref().map(|off| space.by_output(off.iter()));
+        let hit = |part: &[u64]| match &off {
+            None => allowed.find_gap(part),
+            Some(off) => off[space.output_of(part)]
+                .iter()
+                .find(|row| space.meets(row, part))
+                .map(|row| row.iter().zip(part).map(|(a, b)| a & b).collect()),
+        };
+        cover.iter().find_map(|(term, cube)| {
+            space.split_outputs(cube).iter().find_map(hit).map(|point| mismatch(point, Some(*term)))
         })
+    }
+
+    /// The ON cubes that `cover` does not hold, each with a part that it misses.
+    pub(crate) fn missed<'a>(
+        &'a self,
+        cover: impl Iterator<Item = &'a [u64]>,
+    ) -> impl Iterator<Item = (&'a [u64], Vec<u64>)> {
+        let space = self.space();
+        // On a long table, looking each row up among the points of the small terms beats trying every term.
+        let (mut points, mut large) = (FxHashSet::default(), Vec::new());
+        let most = if self.has_only_points() { self.on.len() / 200 } else { 0 };
+        for cube in cover {
+            match cubes::all_points(space, &BitMatrix::from_rows(space.width(), [cube]), most).filter(|_| most > 0) {
+                Some(own) => points.extend(own.iter().map(<Box<[u64]>>::from)),
+                None => large.push(cube),
+            }
+        }
+        let large = space.by_output(large.into_iter());
+        let open = self.on.iter().filter(move |cube| !points.contains(*cube));
+        open.filter_map(move |cube| Some((cube, cubes::find_gap(space, cube, &large[space.output_of(cube)])?)))
     }
 }

@@ -102,7 +102,7 @@ impl Table {
         let mut off = table.on.clone();
         for (cubes, is_on) in [(&self.on, true), (&*self.off_cubes(run)?, false)] {
             for cube in cubes.iter() {
-                let output = self.space.output_bits().position(|bit| bits::get(cube, bit)).unwrap_or(0);
+                let output = self.space.output_of(cube);
                 if is_on == (complement[output] == self.space.complement[output]) {
                     table.on.push(cube)
                 } else {

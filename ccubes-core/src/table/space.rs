@@ -57,6 +57,8 @@ pub struct Space {
     starts: Arc<[usize]>,
     /// The field of each bit.
     fields: Arc<[u32]>,
+    /// The inputs at the front that have two levels.
+    pairs: usize,
     /// The last bit of each field.
     tops: Vec<u64>,
 }
@@ -88,6 +90,7 @@ impl Space {
         let tops = bits::from_members(fields.len(), starts[1..].iter().map(|end| end - 1));
         let complement = vec![false; outputs.len()];
         Ok(Self {
+            pairs: inputs.iter().take_while(|input| input.levels.len() == 2).count(),
             inputs: inputs.into(),
             outputs: outputs.into(),
             complement,
@@ -164,11 +167,68 @@ impl Space {
         )
     }
 
+    /// The number of inputs that a set of the search's literals has literals on.
+    pub(crate) fn length_of(&self, literals: &[u64]) -> usize {
+        let outputs = self.output_bits();
+        let feeds_fewer = !outputs.is_empty() && bits::ones(literals).any(|bit| bit >= outputs.start);
+        self.occupied(|i| literals[i]).map(|tops| tops.count_ones() as usize).sum::<usize>() - usize::from(feeds_fewer)
+    }
+
+    /// The first output of a cube.
+    #[inline]
+    pub(crate) fn output_of(&self, cube: &[u64]) -> usize {
+        let start = self.output_bits().start;
+        let words = cube
+            .iter()
+            .enumerate()
+            .skip(start / 64)
+            .map(|(i, word)| (i, if i == start / 64 { word >> (start % 64) << (start % 64) } else { *word }));
+        words
+            .into_iter()
+            .find(|&(_, word)| word != 0)
+            .map_or(0, |(i, word)| i * 64 + word.trailing_zeros() as usize - start)
+    }
+
+    /// For each output, the cubes that have it.
+    pub(crate) fn by_output<'a>(&self, cubes: impl Iterator<Item = &'a [u64]>) -> Vec<Vec<&'a [u64]>> {
+        let mut lists = vec![Vec::new(); self.outputs.len()];
+        let bits = self.output_bits();
+        for cube in cubes {
+            let first = self.output_of(cube);
+            lists[first].push(cube);
+            (first + 1..bits.len())
+                .filter(|output| bits::get(cube, bits.start + output))
+                .for_each(|output| lists[output].push(cube));
+        }
+        lists
+    }
+
+    /// A cube for each output of `cube`.
+    pub(crate) fn split_outputs(&self, cube: &[u64]) -> BitMatrix {
+        let mut parts = BitMatrix::from_rows(self.width(), self.output_bits().is_empty().then_some(cube));
+        self.output_bits().filter(|&bit| bits::get(cube, bit)).for_each(|bit| self.fix(parts.push_mut(cube), bit));
+        parts
+    }
+
+    /// For each word, the last bits of the fields in which two cubes share no level.
+    #[inline(always)]
+    pub(crate) fn conflicts(&self, a: &[u64], b: &[u64]) -> impl Iterator<Item = u64> {
+        self.occupied(|i| a[i] & b[i]).zip(&self.tops).map(|(occupied, tops)| occupied ^ tops)
+    }
+
     /// The cube of a set of the search's literals.
     pub(crate) fn cube_of(&self, literals: &[u64]) -> Vec<u64> {
         let mut cube = self.universe();
-        for bit in bits::ones(literals) {
-            if self.is_negated(self.field_of(bit)) { bits::clear(&mut cube, bit) } else { self.fix(&mut cube, bit) }
+        // Among the binary inputs at the front, a literal bars its neighbour.
+
+        for (i, (word, literals)) in cube.iter_mut().zip(literals).enumerate().take(self.pairs.div_ceil(32)) {
+            let even = 0x5555_5555_5555_5555 >> (64 - (2 * self.pairs - 64 * i).min(64));
+            *word &= !((literals & even) << 1 | literals >> 1 & even);
+        }
+        if 2 * self.pairs < self.width() {
+            for bit in bits::ones(literals).skip_while(|&bit| bit < 2 * self.pairs) {
+                if self.is_negated(self.field_of(bit)) { bits::clear(&mut cube, bit) } else { self.fix(&mut cube, bit) }
+            }
         }
         cube
     }
@@ -230,7 +290,7 @@ impl Space {
     /// Whether two cubes share a point.
     #[inline]
     pub(crate) fn meets(&self, a: &[u64], b: &[u64]) -> bool {
-        self.occupied(|i| a[i] & b[i]).zip(&self.tops).all(|(occupied, &tops)| occupied == tops)
+        self.conflicts(a, b).all(|conflicts| conflicts == 0)
     }
 
     /// The cube of one point, given as a level for each input.

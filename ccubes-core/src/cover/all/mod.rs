@@ -19,6 +19,9 @@ use crate::chart::{Chart, Keep, Reduced};
 use crate::{CoverKind, Run, Stop};
 use family::{Family, Tally};
 
+/// Ticks in which most blocks give all their irredundant covers.
+const QUICK: u64 = 1_000_000;
+
 /// A list of covers that may be far too long to build. Fewer columns come first, then the lower list of column numbers.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Covers {
@@ -73,7 +76,7 @@ impl Covers {
             parts.iter().map(|part| solve(&part.chart, Hints::default(), budget, run, &|_, _| {})).collect();
         for (part, minimum) in parts.iter().zip(minima) {
             let (mut products, stopped) = match (kind, minimum.stopped) {
-                (CoverKind::Irredundant, _) => irredundant::enumerate(&part.chart, budget, run),
+                (CoverKind::Irredundant, _) => enumerate_irredundant(&part.chart, budget, run),
                 (CoverKind::Minimum, None) => enumerate_minimum(&part.chart, minimum.cost, budget, run),
                 (CoverKind::Minimum, stopped) => (Products::default(), stopped),
             };
@@ -188,6 +191,30 @@ fn ratio(part: &BigUint, whole: &BigUint) -> f64 {
     let ((part_top, part_shift), (whole_top, whole_shift)) = (top(part), top(whole));
     let ratio = part_top / whole_top * 2_f64.powi(part_shift - whole_shift);
     if part == whole || *part == BigUint::ZERO { ratio } else { ratio.clamp(f64::MIN_POSITIVE, 1.0_f64.next_down()) }
+}
+
+/// The irredundant covers of a block. A list that is cut short still begins with the covers of fewest columns.
+fn enumerate_irredundant(chart: &Chart, budget: &mut Budget, run: &Run) -> (Products, Option<Stop>) {
+    let quick = budget.lend(QUICK, |budget| irredundant::enumerate(chart, budget, run));
+    if quick.1.is_none() {
+        return quick;
+    }
+    let unit = Chart { costs: vec![1; chart.columns()], ..chart.clone() };
+    let minimum = solve(&unit, Hints::default(), budget, run, &|_, _| {});
+    let mut shortest = match minimum.stopped {
+        None => enumerate_minimum(&unit, minimum.cost, budget, run).0,
+        Some(_) => Products::default(),
+    };
+    if shortest.products.len() == 0 {
+        shortest = Products::single(&minimum.columns);
+    }
+    let (mut all, stopped) = irredundant::enumerate(chart, budget, run);
+    if stopped.is_some() {
+        let longer = all.products.iter().filter(|product| product.len() as u64 > minimum.cost);
+        all.products = longer.map(|product| product.iter().copied()).collect();
+        all.append(&shortest);
+    }
+    (all, stopped)
 }
 
 /// The covers of a block at its minimum `cost`. The LP's reduced costs first rule out columns, which keeps all of them.

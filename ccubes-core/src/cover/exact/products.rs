@@ -24,7 +24,7 @@ impl Products {
     pub fn single(cover: &[u32]) -> Self {
         Self {
             bundles: cover.iter().map(|&column| [column]).collect(),
-            products: [0..cover.len() as u32].into_iter().collect(),
+            products: std::iter::once(0..cover.len() as u32).collect(),
         }
     }
 

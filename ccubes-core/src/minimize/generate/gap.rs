@@ -57,7 +57,7 @@ impl Generator<'_, '_> {
             pool.extend(self.job.matrix, &found);
             drop(found);
             if pool.chart.uncoverable_row().is_none() {
-                let (hints, run) = (Hints { start: &[], lower: target, below: Some(target + 1) }, self.job.run);
+                let (hints, run) = (Hints { lower: target, below: Some(target + 1), ..Hints::default() }, self.job.run);
                 let outcome =
                     self.job.budget.lend(ticks, |budget| cover::solve(&pool.chart, hints, budget, run, &|_, _| {}));
                 let matrix = self.job.matrix;

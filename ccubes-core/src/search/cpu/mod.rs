@@ -5,7 +5,7 @@ mod output;
 pub(super) mod sets;
 mod walk;
 
-use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
 
 use fearless_simd::Simd;
 
@@ -46,14 +46,14 @@ macro_rules! with_literals {
 
 pub(super) use with_literals;
 
-/// Searches all tasks on the run's threads.
-pub(super) fn search(matrix: &Matrix, query: &Query, tasks: &Tasks, collector: &Collector, run: &Run) {
-    let next = AtomicUsize::new(0);
+/// Searches all tasks on the run's threads. Returns the ticks spent.
+pub(super) fn search(matrix: &Matrix, query: &Query, tasks: &Tasks, collector: &Collector, run: &Run) -> u64 {
+    let (next, work) = (AtomicUsize::new(0), AtomicU64::new(0));
     run.share(tasks.len() / 8, || {
         let mut output = Output::new(matrix, query, Some(collector), run);
         walk(matrix, query, tasks, &mut output, &mut || {
             let task = next.fetch_add(1, Relaxed);
-            if task.is_multiple_of(64) {
+            if task % 64 == 63 {
                 run.report(|progress| {
                     progress.fraction = Some(task.min(tasks.len()) as f64 / tasks.len().max(1) as f64)
                 });
@@ -61,8 +61,10 @@ pub(super) fn search(matrix: &Matrix, query: &Query, tasks: &Tasks, collector: &
             task
         });
         output.flush();
+        work.fetch_add(output.work, Relaxed);
         collector.add_counts(output.counts.into_iter());
     });
+    work.into_inner()
 }
 
 /// One level of the tree below some tasks.

@@ -5,7 +5,7 @@ use crate::bits;
 use crate::search::{Collector, Found, Matrix, Query, Sink, Tasks};
 
 /// Ticks between two looks at the run and the shared floor.
-const POLL_WORK: u64 = 200_000;
+const POLL_WORK: u64 = 20_000;
 
 pub(crate) struct Output<'a> {
     matrix: &'a Matrix,

@@ -1,0 +1,227 @@
+//! Minimization of functions given by cubes, which are never expanded to their points.
+//!
+//! Rows are generated as lazily as columns: cover some witness points, look for ON points that the cover misses, add
+//! witnesses from there, and repeat. Every cover of the function covers the witnesses, so a bound on them holds for the whole,
+//! and a cover of the witnesses that misses nothing is a cover of the function.
+
+mod off_set;
+mod rows;
+mod small;
+
+use super::{Outcome, Problem, ties};
+use crate::bits::BitMatrix;
+use crate::budget::Budget;
+use crate::cover::{self, Hints, greedy};
+use crate::search::Query;
+use crate::table::cubes;
+use crate::{Chart, Result, Stop, Term};
+use off_set::OffSet;
+use rows::Rows;
+
+/// The primes through a witness that are listed at first, and the factor by which that grows when it blocks the proof.
+const FIRST_PRIMES: usize = 200;
+const MORE_PRIMES: usize = 8;
+const FIRST_TURN: u64 = 2_000_000;
+
+pub(super) fn solve(problem: &Problem, budget: &mut Budget) -> Result<Outcome> {
+    if let Some(outcome) = small::solve(problem, budget)? {
+        return Ok(outcome);
+    }
+    problem.run.phase("working out the OFF set");
+    let (space, query) =
+        (problem.table.space(), Query { with_rows: false, ..Query::up_to(problem.options.max_literals) });
+    let mut circuit = Circuit {
+        problem,
+        budget,
+        off: OffSet::new(problem.table, problem.run),
+        rows: Rows::new(space),
+        query,
+        most_primes: FIRST_PRIMES,
+        best: Vec::new(),
+        lower: 0,
+        checked: Vec::new(),
+        suspect: vec![true; problem.on.len()],
+        stopped: None,
+    };
+    circuit.minimize()?;
+    let terms =
+        circuit.best.iter().map(|&prime| Term::from_cube(space, circuit.rows.cubes.row(prime as usize))).collect();
+    Ok(Outcome { terms, lower: circuit.lower, stopped: circuit.stopped })
+}
+
+struct Circuit<'a> {
+    problem: &'a Problem<'a>,
+    budget: &'a mut Budget,
+    off: OffSet<'a>,
+    rows: Rows<'a>,
+    query: Query,
+    most_primes: usize,
+    /// Implicants that cover the function, unless the run was stopped before there was a cover.
+    best: Vec<u32>,
+    lower: u64,
+    /// The last cover that was checked, in rising order, and the ON cubes that it may not hold.
+    checked: Vec<u32>,
+    suspect: Vec<bool>,
+    stopped: Option<Stop>,
+}
+
+impl Circuit<'_> {
+    fn chart(&mut self, only_whole: bool) -> Chart {
+        self.budget.spend(6 * self.rows.entries() as u64 + 20 * self.rows.lengths.len() as u64);
+        self.rows.chart(only_whole, |length| self.problem.options.objective.cost(length).max(1))
+    }
+
+    fn cost(&self, cover: &[u32]) -> u64 {
+        cover.iter().map(|&prime| self.problem.options.objective.cost(self.rows.lengths[prime as usize])).sum()
+    }
+
+    fn must_stop(&self) -> Option<Stop> {
+        let bytes = 60 * self.rows.entries() + self.rows.lengths.len() * (200 + 24 * self.rows.cubes.stride());
+        self.problem.run.stopped().or((bytes > self.problem.run.memory()).then_some(Stop::MemoryLimit))
+    }
+
+    fn minimize(&mut self) -> Result<()> {
+        let (problem, run, start) = (self.problem, self.problem.run, self.budget.left());
+        run.phase("finding witnesses");
+        self.add(&problem.on, true)?;
+        let Some(cover) = self.repair(Vec::new())? else {
+            self.best = std::mem::take(&mut self.checked);
+            self.stopped = self.must_stop();
+            return Ok(());
+        };
+        self.best = cover;
+        // Whatever the effort, it goes to what comes after the first cover.
+        self.budget.allow(start - self.budget.left());
+        run.phase("solving the chart");
+        let mut turn = FIRST_TURN + 50 * self.rows.entries() as u64;
+        while self.lower < self.cost(&self.best) {
+            log::trace!(
+                "between {} and {}: {} witnesses, {} in part, {} primes",
+                self.lower,
+                self.cost(&self.best),
+                self.rows.len(),
+                self.rows.partial(),
+                self.rows.lengths.len()
+            );
+            run.report_bounds(self.cost(&self.best), self.lower);
+            self.stopped = self.must_stop().or_else(|| self.budget.stopped(run));
+            if self.stopped.is_some() {
+                break;
+            }
+            let (chart, is_whole) = (self.chart(false), self.rows.partial() == 0);
+            let hints = Hints { start: &self.best, lower: self.lower, below: None, is_impatient: true };
+            let outcome = self.budget.lend(turn, |budget| cover::solve(&chart, hints, budget, run, &|_, _| {}));
+            self.lower = self.lower.max(if is_whole { outcome.lower } else { 0 });
+            if outcome.cost < self.cost(&self.best) {
+                let cover = self.repair(outcome.columns)?.filter(|cover| self.cost(cover) <= self.cost(&self.best));
+                self.best = cover.unwrap_or_else(|| self.best.clone());
+                continue;
+            }
+            if !is_whole {
+                self.bound_on_whole_rows(turn, outcome.stopped.is_none())?;
+            }
+            turn = if outcome.stopped.is_some() { turn.saturating_mul(4) } else { turn };
+        }
+        self.break_ties(start.saturating_sub(self.budget.left()))
+    }
+
+    /// Raises the bound with the rows that have all their primes. If the others are what keeps it low, they get more.
+    fn bound_on_whole_rows(&mut self, turn: u64, is_stuck: bool) -> Result<()> {
+        let (chart, run) = (self.chart(true), self.problem.run);
+        let hints = Hints { start: &self.best, lower: self.lower, ..Hints::default() };
+        let outcome = self.budget.lend(turn, |budget| cover::solve(&chart, hints, budget, run, &|_, _| {}));
+        self.lower = self.lower.max(outcome.lower);
+        if self.lower < self.cost(&self.best) && (is_stuck || outcome.cost < self.cost(&self.best)) {
+            let affordable = self.budget.left() / 500 / self.rows.partial() as u64;
+            if self.most_primes as u64 >= affordable.min(run.memory() as u64 / 5000) {
+                self.budget.spend(u64::MAX);
+                return Ok(());
+            }
+            self.most_primes *= MORE_PRIMES;
+            let points = self.rows.take_partial();
+            self.add(&points, false)?;
+        }
+        Ok(())
+    }
+
+    fn break_ties(&mut self, spent: u64) -> Result<()> {
+        let (chart, options) = (self.chart(false), self.problem.options);
+        let ticks = ties::allowance(options.effort, &chart, spent);
+        for _ in 0..options.effort.pick(1, 6, 6) {
+            let (chart, lengths) = (self.chart(false), &self.rows.lengths);
+            let second = |column: usize| options.objective.other().cost(lengths[column]);
+            let cover = ties::resolve(&chart, second, (self.best.clone(), self.lower), ticks / 4, self.problem.run);
+            let rank = |circuit: &Self, cover: &[u32]| {
+                let second: u64 = cover
+                    .iter()
+                    .map(|&prime| options.objective.other().cost(circuit.rows.lengths[prime as usize]))
+                    .sum();
+                (circuit.cost(cover), second)
+            };
+            let (hoped, rows) = (rank(self, &cover), self.rows.len());
+            if hoped >= rank(self, &self.best) {
+                break;
+            }
+            let cover = self.repair(cover)?.filter(|cover| rank(self, cover) < rank(self, &self.best));
+            self.best = cover.unwrap_or_else(|| self.best.clone());
+            if self.rows.len() == rows {
+                break;
+            }
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, regions: &BitMatrix, optional: bool) -> Result<()> {
+        let work = self.rows.add(&self.off, regions, (&self.query, self.most_primes), optional, self.problem.run);
+        self.budget.spend(work.map_err(|point| self.problem.no_cover(&point))?);
+        Ok(())
+    }
+
+    /// Adds witnesses and primes until `cover` is a cover of the function. `None` if a limit comes first.
+    fn repair(&mut self, mut cover: Vec<u32>) -> Result<Option<Vec<u32>>> {
+        while self.must_stop().is_none() {
+            let chart = self.chart(false);
+            cover = greedy::complete(&chart, &cover, |_| 1.0);
+            cover.sort_unstable();
+            let is_refuted = |prime: &mut u32| {
+                self.checked.binary_search(prime).is_err() && !self.off.admits(self.rows.cubes.row(*prime as usize))
+            };
+            let refuted: Vec<_> = cover.extract_if(.., is_refuted).collect();
+            let regions = if refuted.is_empty() { self.gaps(&cover) } else { self.rows.refute(&refuted) };
+            if regions.is_empty() {
+                return Ok(Some(cover));
+            }
+            self.add(&regions, false)?;
+        }
+        Ok(None)
+    }
+
+    /// For each ON cube that `cover` does not hold, a part of it that is missed. Only those are looked at that were missed last
+    /// time, or have lost a term since.
+    fn gaps(&mut self, cover: &[u32]) -> BitMatrix {
+        let (space, on, run) = (self.problem.table.space(), &self.problem.on, self.problem.run);
+        let by_output = |primes: &mut dyn Iterator<Item = &u32>| {
+            space.by_output(primes.map(|&prime| self.rows.cubes.row(prime as usize)))
+        };
+        let (lost, cubes) = (
+            by_output(&mut self.checked.iter().filter(|prime| cover.binary_search(prime).is_err())),
+            by_output(&mut cover.iter()),
+        );
+        let gaps = run.map(on.len().div_ceil(32), on.len() * cover.len() > 100_000, |chunk| {
+            let check = |row: usize| {
+                let (cube, output) = (on.row(row), space.output_of(on.row(row)));
+                let is_suspect = self.suspect[row] || lost[output].iter().any(|lost| space.meets(lost, cube));
+                let work = 3 * lost[output].len() + usize::from(is_suspect) * (500 + 12 * cubes[output].len());
+                (is_suspect.then(|| cubes::find_gap(space, cube, &cubes[output])).flatten(), work as u64)
+            };
+            (32 * chunk..on.len().min(32 * chunk + 32)).map(check).collect::<Vec<_>>()
+        });
+        let mut regions = BitMatrix::new(space.width());
+        for ((gap, work), suspect) in gaps.into_iter().flatten().zip(&mut self.suspect) {
+            self.budget.spend(work);
+            *suspect = gap.map(|gap| regions.push(&gap)).is_some();
+        }
+        self.checked = cover.to_vec();
+        regions.distinct()
+    }
+}
