@@ -216,6 +216,19 @@ impl Space {
         self.occupied(|i| a[i] & b[i]).zip(&self.tops).map(|(occupied, tops)| occupied ^ tops)
     }
 
+    /// The search's literals that hold on all of a cube.
+    pub(crate) fn literals_of(&self, cube: &[u64]) -> Vec<u64> {
+        let mut literals = vec![0; cube.len()];
+        for field in 0..self.field_count() {
+            let (is_negated, is_fixed) = (self.is_negated(field), self.levels(cube, field).count() == 1);
+            let holding = self
+                .field(field)
+                .filter(|&bit| if is_negated { !bits::get(cube, bit) } else { is_fixed && bits::get(cube, bit) });
+            holding.for_each(|bit| bits::set(&mut literals, bit));
+        }
+        literals
+    }
+
     /// The cube of a set of the search's literals.
     pub(crate) fn cube_of(&self, literals: &[u64]) -> Vec<u64> {
         let mut cube = self.universe();

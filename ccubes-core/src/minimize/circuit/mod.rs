@@ -7,6 +7,7 @@
 mod off_set;
 mod rows;
 mod small;
+mod through;
 
 use super::{Outcome, Problem, ties};
 use crate::bits::BitMatrix;
@@ -17,11 +18,14 @@ use crate::table::cubes;
 use crate::{Chart, Result, Stop, Term};
 use off_set::OffSet;
 use rows::Rows;
+use through::Finder;
 
 /// The primes through a witness that are listed at first, and the factor by which that grows when it blocks the proof.
-const FIRST_PRIMES: usize = 200;
+const FIRST_PRIMES: usize = 40;
 const MORE_PRIMES: usize = 8;
-const FIRST_TURN: u64 = 2_000_000;
+const FIRST_TURN: u64 = 500_000;
+/// A round adds at most this many witnesses, or half as many as there are: the first ones often settle most of the others.
+const ROUND: usize = 128;
 
 pub(super) fn solve(problem: &Problem, budget: &mut Budget) -> Result<Outcome> {
     if let Some(outcome) = small::solve(problem, budget)? {
@@ -30,6 +34,9 @@ pub(super) fn solve(problem: &Problem, budget: &mut Budget) -> Result<Outcome> {
     problem.run.phase("working out the OFF set");
     let (space, query) =
         (problem.table.space(), Query { with_rows: false, ..Query::up_to(problem.options.max_literals) });
+    let mut order: Vec<_> = (0..problem.on.len()).collect();
+    fastrand::Rng::with_seed(0).shuffle(&mut order);
+    order.sort_by_cached_key(|&row| !crate::bits::count(problem.on.row(row)));
     let mut circuit = Circuit {
         problem,
         budget,
@@ -37,10 +44,12 @@ pub(super) fn solve(problem: &Problem, budget: &mut Budget) -> Result<Outcome> {
         rows: Rows::new(space),
         query,
         most_primes: FIRST_PRIMES,
+        targets: BitMatrix::from_rows(space.width(), problem.on.iter().map(|cube| space.literals_of(cube))),
         best: Vec::new(),
         lower: 0,
         checked: Vec::new(),
         suspect: vec![true; problem.on.len()],
+        order,
         stopped: None,
     };
     circuit.minimize()?;
@@ -56,12 +65,16 @@ struct Circuit<'a> {
     rows: Rows<'a>,
     query: Query,
     most_primes: usize,
+    /// The ON cubes as literals, .
+    targets: BitMatrix,
     /// Implicants that cover the function, unless the run was stopped before there was a cover.
     best: Vec<u32>,
     lower: u64,
     /// The last cover that was checked, in rising order, and the ON cubes that it may not hold.
     checked: Vec<u32>,
     suspect: Vec<bool>,
+    /// The ON cubes, largest first.
+    order: Vec<usize>,
     stopped: Option<Stop>,
 }
 
@@ -81,19 +94,23 @@ impl Circuit<'_> {
     }
 
     fn minimize(&mut self) -> Result<()> {
-        let (problem, run, start) = (self.problem, self.problem.run, self.budget.left());
+        let run = self.problem.run;
         run.phase("finding witnesses");
-        self.add(&problem.on, true)?;
-        let Some(cover) = self.repair(Vec::new())? else {
+
+        // The first cover is made whatever the effort, which then grows with what that took.
+        let effort = std::mem::replace(self.budget, Budget::UNLIMITED);
+        let cover = self.repair(Vec::new())?;
+        let first = u64::MAX - std::mem::replace(self.budget, effort).left();
+        self.budget.allow(first);
+        let (Some(cover), start) = (cover, self.budget.left()) else {
             self.best = std::mem::take(&mut self.checked);
             self.stopped = self.must_stop();
             return Ok(());
         };
         self.best = cover;
-        // Whatever the effort, it goes to what comes after the first cover.
-        self.budget.allow(start - self.budget.left());
+
         run.phase("solving the chart");
-        let mut turn = FIRST_TURN + 50 * self.rows.entries() as u64;
+        let mut turn = FIRST_TURN + 30 * self.rows.entries() as u64;
         while self.lower < self.cost(&self.best) {
             log::trace!(
                 "between {} and {}: {} witnesses, {} in part, {} primes",
@@ -139,7 +156,7 @@ impl Circuit<'_> {
             }
             self.most_primes *= MORE_PRIMES;
             let points = self.rows.take_partial();
-            self.add(&points, false)?;
+            self.add(&points)?;
         }
         Ok(())
     }
@@ -171,8 +188,14 @@ impl Circuit<'_> {
         Ok(())
     }
 
-    fn add(&mut self, regions: &BitMatrix, optional: bool) -> Result<()> {
-        let work = self.rows.add(&self.off, regions, (&self.query, self.most_primes), optional, self.problem.run);
+    fn add(&mut self, regions: &BitMatrix) -> Result<()> {
+        let finder = Finder {
+            space: self.problem.table.space(),
+            query: &self.query,
+            most: self.most_primes,
+            targets: &self.targets,
+        };
+        let work = self.rows.add(&self.off, regions, finder, self.problem.run);
         self.budget.spend(work.map_err(|point| self.problem.no_cover(&point))?);
         Ok(())
     }
@@ -191,13 +214,13 @@ impl Circuit<'_> {
             if regions.is_empty() {
                 return Ok(Some(cover));
             }
-            self.add(&regions, false)?;
+            self.add(&regions)?;
         }
         Ok(None)
     }
 
-    /// For each ON cube that `cover` does not hold, a part of it that is missed. Only those are looked at that were missed last
-    /// time, or have lost a term since.
+    /// Parts of ON cubes that `cover` misses, as many as make a round. Only those cubes are looked at that may have been missed
+    /// last time, or have lost a term since.
     fn gaps(&mut self, cover: &[u32]) -> BitMatrix {
         let (space, on, run) = (self.problem.table.space(), &self.problem.on, self.problem.run);
         let by_output = |primes: &mut dyn Iterator<Item = &u32>| {
@@ -207,19 +230,26 @@ impl Circuit<'_> {
             by_output(&mut self.checked.iter().filter(|prime| cover.binary_search(prime).is_err())),
             by_output(&mut cover.iter()),
         );
-        let gaps = run.map(on.len().div_ceil(32), on.len() * cover.len() > 100_000, |chunk| {
-            let check = |row: usize| {
-                let (cube, output) = (on.row(row), space.output_of(on.row(row)));
-                let is_suspect = self.suspect[row] || lost[output].iter().any(|lost| space.meets(lost, cube));
-                let work = 3 * lost[output].len() + usize::from(is_suspect) * (500 + 12 * cubes[output].len());
-                (is_suspect.then(|| cubes::find_gap(space, cube, &cubes[output])).flatten(), work as u64)
-            };
-            (32 * chunk..on.len().min(32 * chunk + 32)).map(check).collect::<Vec<_>>()
-        });
-        let mut regions = BitMatrix::new(space.width());
-        for ((gap, work), suspect) in gaps.into_iter().flatten().zip(&mut self.suspect) {
-            self.budget.spend(work);
-            *suspect = gap.map(|gap| regions.push(&gap)).is_some();
+        for (cube, suspect) in on.iter().zip(&mut self.suspect).filter(|(_, suspect)| !**suspect) {
+            let lost = &lost[space.output_of(cube)];
+            *suspect = lost.iter().any(|lost| space.meets(lost, cube));
+            self.budget.spend(5 + 2 * lost.len() as u64);
+        }
+        let suspects: Vec<_> = self.order.iter().copied().filter(|&row| self.suspect[row]).collect();
+        let (mut regions, wanted) = (BitMatrix::new(space.width()), ROUND.max(self.rows.len() / 2));
+        for rows in suspects.chunks(wanted) {
+            let check = |&row: &usize| cubes::find_gap(space, on.row(row), &cubes[space.output_of(on.row(row))]);
+            let groups: Vec<_> = rows.chunks(16).collect();
+            let gaps = run.map(groups.len(), rows.len() * cover.len() > 50_000, |group| {
+                groups[group].iter().map(check).collect::<Vec<_>>()
+            });
+            for (gap, &row) in gaps.into_iter().flatten().zip(rows) {
+                self.budget.spend(300 + 8 * cubes[space.output_of(on.row(row))].len() as u64);
+                self.suspect[row] = gap.map(|gap| regions.push(&gap)).is_some();
+            }
+            if regions.len() >= wanted || !regions.is_empty() && run.stopped().is_some() {
+                break;
+            }
         }
         self.checked = cover.to_vec();
         regions.distinct()

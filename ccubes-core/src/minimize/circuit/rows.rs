@@ -2,16 +2,17 @@
 
 use rustc_hash::{FxHashMap, FxHashSet};
 
-use super::off_set::{OffSet, Witness};
+use super::off_set::OffSet;
+use super::through::Finder;
 use crate::bits::{self, BitMatrix};
 use crate::chart::{Chart, Lists};
-use crate::search::{self, Matrix, Query};
+
 use crate::{Run, Space};
 
 struct Row {
     point: Vec<u64>,
     primes: Vec<u32>,
-    /// For a row that lacks some of its primes, how many of the known primes have been tried on it.
+    /// For a row that lacks some of its primes, how many of those that feed its output have been tried on it.
     tried: Option<usize>,
 }
 
@@ -20,35 +21,14 @@ pub(super) struct Rows<'a> {
     /// The primes, as cubes, and their lengths.
     pub cubes: BitMatrix,
     pub lengths: Vec<usize>,
+    /// For each output, the primes that feed it.
+    feeding: Vec<Vec<u32>>,
     numbers: FxHashMap<Box<[u64]>, u32>,
     /// The terms that proved to hold an OFF point.
     refuted: FxHashSet<u32>,
     rows: Vec<Row>,
     points: FxHashSet<Vec<u64>>,
     seeds: u64,
-}
-
-/// The primes through a witness, whether they are all, and the ticks spent.
-fn primes_through(
-    space: &Space,
-    mut witness: Witness,
-    (query, most): (&Query, usize),
-    run: &Run,
-) -> (Witness, BitMatrix, bool) {
-    // A limit on literals has to see the forced ones.
-    if query.max_literals < space.inputs().len() {
-        bits::ones(&witness.forced)
-            .for_each(|literal| witness.edges.push(&bits::from_members(space.width(), [literal])));
-        witness.forced.fill(0);
-    }
-    if witness.edges.is_empty() {
-        let prime = BitMatrix::from_rows(space.width(), [&witness.forced]);
-        return (witness, prime, true);
-    }
-    let (mut terms, is_whole, work) = search::hitting_sets(&Matrix::of_edges(space, &witness.edges), query, most, run);
-    (0..terms.len()).for_each(|term| bits::or(terms.row_mut(term), &witness.forced));
-    witness.work += 4000 + work + 150 * terms.len() as u64;
-    (witness, terms, is_whole)
 }
 
 impl<'a> Rows<'a> {
@@ -58,6 +38,7 @@ impl<'a> Rows<'a> {
             space,
             cubes,
             lengths: Vec::new(),
+            feeding: vec![Vec::new(); space.outputs().len()],
             numbers,
             refuted: FxHashSet::default(),
             rows: Vec::new(),
@@ -79,42 +60,44 @@ impl<'a> Rows<'a> {
         self.rows.iter().filter(|row| row.tried.is_some()).count()
     }
 
-    /// Adds a witness of each region, with up to `most` of its primes; one that has more is left out if it is `optional`.
-    /// Returns the ticks spent, or else a point that no permitted term covers.
-    pub fn add(
-        &mut self,
-        off: &OffSet,
-        regions: &BitMatrix,
-        (query, most): (&Query, usize),
-        optional: bool,
-        run: &Run,
-    ) -> Result<u64, Vec<u64>> {
-        let (space, mut work) = (self.space, 0);
-        for first in (0..regions.len()).step_by(256).take_while(|_| run.stopped().is_none()) {
-            let (count, seeds, points) = ((regions.len() - first).min(256), self.seeds, &self.points);
-            let results = run.map(count, count > 48 || work > 1_000_000, |index| {
-                let witness = off.witness(regions.row(first + index), seeds + index as u64);
-                (!points.contains(&witness.point)).then(|| primes_through(space, witness, (query, most), run))
+    /// Adds a witness of each region. Returns the ticks spent, or else a point that no permitted term covers.
+    pub fn add(&mut self, off: &OffSet, regions: &BitMatrix, finder: Finder, run: &Run) -> Result<u64, Vec<u64>> {
+        let mut work = 0;
+        let batch = (1 << 18) / finder.most.max(1024) + 1;
+        for first in (0..regions.len()).step_by(batch).take_while(|_| run.stopped().is_none()) {
+            let (count, seeds, points) = ((regions.len() - first).min(batch), self.seeds, &self.points);
+            let results = run.map(count, count > 48 || seeds > 200, |index| {
+                let region = regions.row(first + index);
+                let mut witness = off.witness(region, seeds + index as u64);
+                let primes = (!points.contains(&witness.point)).then(|| finder.primes(&mut witness, region, run));
+                (witness.point, witness.work, primes)
             });
             self.seeds += count as u64;
-            for (witness, terms, is_whole) in results.into_iter().flatten() {
-                work += witness.work;
+            for (point, spent, primes) in results {
+                work += spent;
+                let Some((terms, is_whole)) = primes else { continue };
                 if is_whole && terms.is_empty() {
-                    return Err(witness.point);
+                    return Err(point);
                 }
-                if (is_whole || !optional && !terms.is_empty()) && self.points.insert(witness.point.clone()) {
-                    let primes = terms.iter().map(|term| self.number(term)).collect();
-                    self.rows.push(Row { point: witness.point, primes, tried: (!is_whole).then_some(0) });
+                let primes = terms.iter().map(|term| self.number(term)).collect();
+                if !terms.is_empty() && self.points.insert(point.clone()) {
+                    self.rows.push(if is_whole {
+                        Row { point, primes, tried: None }
+                    } else {
+                        Row { point, primes: Vec::new(), tried: Some(0) }
+                    });
                 }
             }
         }
         for row in &mut self.rows {
-            if let Some(tried) = &mut row.tried {
-                row.primes.truncate(if *tried == 0 { 0 } else { usize::MAX });
-                let holding =
-                    (*tried..self.cubes.len()).filter(|&prime| bits::is_subset(&row.point, self.cubes.row(prime)));
-                row.primes.extend(holding.map(|prime| prime as u32).filter(|prime| !self.refuted.contains(prime)));
-                work += 2 * (self.cubes.len() - std::mem::replace(tried, self.cubes.len())) as u64;
+            let Some(tried) = &mut row.tried else { continue };
+            let feeding = &self.feeding[self.space.output_of(&row.point)];
+            let holding =
+                feeding[*tried..].iter().filter(|&&prime| bits::is_subset(&row.point, self.cubes.row(prime as usize)));
+            row.primes.extend(holding.filter(|prime| !self.refuted.contains(prime)));
+            work += 4 * (feeding.len() - std::mem::replace(tried, feeding.len())) as u64;
+            if work > 1_000_000 && run.stopped().is_some() {
+                break;
             }
         }
         Ok(work)
@@ -123,6 +106,12 @@ impl<'a> Rows<'a> {
     fn number(&mut self, term: &[u64]) -> u32 {
         self.numbers.get(term).copied().unwrap_or_else(|| {
             self.numbers.insert(term.into(), self.lengths.len() as u32);
+            let fed = self.space.output_bits().map(|bit| !bits::get(term, bit)).chain([true]);
+            self.feeding
+                .iter_mut()
+                .zip(fed)
+                .filter(|(_, is_fed)| *is_fed)
+                .for_each(|(primes, _)| primes.push(self.lengths.len() as u32));
             self.cubes.push(&self.space.cube_of(term));
             self.lengths.push(self.space.length_of(term));
             self.lengths.len() as u32 - 1
