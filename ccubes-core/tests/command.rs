@@ -169,8 +169,14 @@ fn a_failed_run_leaves_the_output_file_alone() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn without_opencl_the_cpu_serves_and_a_demand_says_why() {
-    let missing = [("OPENCL_DYLIB_PATH", "/no/such/library")];
+    // The loader gives up at the first file of the name, so these hide the system's library.
+    let folder = tempfile::tempdir().unwrap();
+    ["libOpenCL.so", "libOpenCL.so.1"]
+        .iter()
+        .for_each(|name| std::fs::write(folder.path().join(name), "no library").unwrap());
+    let missing = [("LD_LIBRARY_PATH", folder.path().to_str().unwrap())];
     assert_eq!(run_with(&["minimize"], PLA.as_bytes(), &missing).0, 0);
     let (status, out, _) = run_with(&["devices"], b"", &missing);
     assert!(status == 0 && out.starts_with("cpu") && out.contains("no OpenCL library"), "{out}");

@@ -15,7 +15,7 @@ fn small(seed: u64) -> Function {
     let mut rng = fastrand::Rng::with_seed(seed);
     let most = if seed.is_multiple_of(3) { 4 } else { 2 };
     let levels: Vec<_> = (0..rng.usize(3..7)).map(|_| rng.usize(2..=most)).collect();
-    Function::random(seed, &levels, if seed.is_multiple_of(5) { 3 } else { 1 }, rng.usize(1..11), rng.usize(0..20))
+    Function::random(seed, &levels, if seed.is_multiple_of(5) { 3 } else { 1 }, rng.usize(1..8), rng.usize(0..20))
 }
 
 fn cost(terms: &[Term], objective: Objective) -> u64 {

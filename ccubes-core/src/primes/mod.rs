@@ -64,9 +64,7 @@ pub struct Primes {
 
 impl Primes {
     pub(crate) fn new(table: &Table, found: Found, is_weighted: bool, stopped: Option<Stop>, backend: Backend) -> Self {
-        let (mut keeps, negated) = (table.on.clone(), table.space().negated_bits());
-        (0..keeps.len()).for_each(|row| bits::xor(keeps.row_mut(row), &negated));
-        let (space, kept) = (table.space().clone(), Arc::new(keeps.transposed()));
+        let (space, kept) = (table.space().clone(), Arc::new(table.space().keeping(table.on.clone()).transposed()));
         Self { space, literals: found.terms, weights: is_weighted.then_some(found.coverage), kept, stopped, backend }
     }
 

@@ -30,52 +30,40 @@ pub(crate) struct Matrix {
 impl Matrix {
     /// `on` and `off` hold cubes of one output each. A term keeps an ON cube as long as it meets it.
     pub fn new(table: &Table, on: &BitMatrix, off: &BitMatrix) -> Self {
-        let mut matrix = Self::of_cubes(table.space().clone(), on, off);
+        let space = table.space();
+        let mut matrix = Self::of_literals(space, &space.keeping(on.clone()), &space.excluding(off.clone()));
         bits::and_not(&mut matrix.usable, &table.unnamed);
+        matrix.has_cubes = on.iter().any(|cube| !space.is_point(cube));
         matrix
     }
 
     /// The matrix whose primes are the minimal sets of literals that have one of each edge.
     pub fn of_edges(space: &Space, edges: &BitMatrix) -> Self {
-        let (mut off, mut on) = (edges.clone(), BitMatrix::from_rows(space.width(), [space.universe()]));
-        bits::xor(on.row_mut(0), &space.negated_bits());
-        (0..off.len()).for_each(|row| bits::xor(off.row_mut(row), on.row(0)));
-        Self { has_cubes: false, ..Self::of_cubes(space.clone(), &on, &off) }
+        Self::of_literals(space, &BitMatrix::from_rows(space.width(), [space.universe()]), edges)
     }
 
-    fn of_cubes(space: Space, on: &BitMatrix, off: &BitMatrix) -> Self {
-        let (negated, outputs) = (space.negated_bits(), bits::from_members(space.width(), space.output_bits()));
-        let mut plain = space.universe();
-        bits::and_not(&mut plain, &negated);
-        let padded = match on.stride() {
+    fn of_literals(space: &Space, keeps: &BitMatrix, excludes: &BitMatrix) -> Self {
+        let words = match keeps.stride() {
             words @ ..=8 if crate::simd::is_specialised() => words.next_power_of_two(),
             words => words.next_multiple_of(8),
         };
-        let flipped = |rows: &BitMatrix, flip: &[u64]| {
-            let mut result = BitMatrix::zeros(rows.len(), padded * 64);
-            for (index, row) in rows.iter().enumerate() {
-                result
-                    .row_mut(index)
-                    .iter_mut()
-                    .zip(row.iter().zip(flip))
-                    .for_each(|(word, (row, flip))| *word = row ^ flip);
-            }
-            result
+        let padded = |rows: &BitMatrix| {
+            let mut padded = BitMatrix::zeros(rows.len(), words * 64);
+            rows.iter().enumerate().for_each(|(index, row)| bits::or(padded.row_mut(index), row));
+            padded
         };
-        let (keeps, excludes) = (flipped(on, &negated), flipped(off, &plain));
-        let usable = space.universe();
-        let has_cubes = on.iter().any(|cube| !space.is_point(cube));
+        let negated = space.negated_bits();
         Self {
+            space: space.clone(),
+            keeps: padded(keeps),
+            excludes: padded(excludes),
             kept: keeps.transposed(),
             excluded: excludes.transposed(),
-            keeps,
-            excludes,
-            usable,
+            usable: space.universe(),
             has_free: !bits::is_empty(&negated),
             negated,
-            outputs,
-            has_cubes,
-            space,
+            outputs: bits::from_members(space.width(), space.output_bits()),
+            has_cubes: false,
         }
     }
 

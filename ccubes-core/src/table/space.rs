@@ -159,12 +159,38 @@ impl Space {
         field == self.inputs.len() || self.level_sets && self.field(field).len() > 2
     }
 
-    /// The bits of those fields.
+    /// For each of these [parts](Self::push_parts), the literals that keep some of it.
+    pub(crate) fn keeping(&self, parts: BitMatrix) -> BitMatrix {
+        self.flipped(parts, &self.negated_bits())
+    }
+
+    /// For each of these parts, the literals that exclude all of it.
+    pub(crate) fn excluding(&self, parts: BitMatrix) -> BitMatrix {
+        let mut plain = self.universe();
+        bits::and_not(&mut plain, &self.negated_bits());
+        self.flipped(parts, &plain)
+    }
+
+    fn flipped(&self, mut parts: BitMatrix, flip: &[u64]) -> BitMatrix {
+        let sets: Vec<_> =
+            (0..self.inputs.len()).filter(|&input| self.is_negated(input)).map(|input| self.field(input)).collect();
+        for row in 0..parts.len() {
+            let part = parts.row_mut(row);
+            // No "not this level" excludes a part that has all levels.
+            for field in &sets {
+                if field.clone().all(|bit| bits::get(part, bit)) {
+                    bits::clear_range(part, field.clone());
+                }
+            }
+            bits::xor(part, flip);
+        }
+        parts
+    }
+
+    /// The bits of the negated fields.
     pub(crate) fn negated_bits(&self) -> Vec<u64> {
-        bits::from_members(
-            self.width(),
-            (0..self.field_count()).filter(|&field| self.is_negated(field)).flat_map(|field| self.field(field)),
-        )
+        let fields = (self.pairs..self.field_count()).filter(|&field| self.is_negated(field));
+        bits::from_members(self.width(), fields.flat_map(|field| self.field(field)))
     }
 
     /// The number of inputs that a set of the search's literals has literals on.

@@ -149,7 +149,7 @@ impl Circuit<'_> {
         let outcome = self.budget.lend(turn, |budget| cover::solve(&chart, hints, budget, run, &|_, _| {}));
         self.lower = self.lower.max(outcome.lower);
         if self.lower < self.cost(&self.best) && (is_stuck || outcome.cost < self.cost(&self.best)) {
-            let affordable = self.budget.left() / 500 / self.rows.partial() as u64;
+            let affordable = self.budget.left() / 4000 / self.rows.partial() as u64;
             if self.most_primes as u64 >= affordable.min(run.memory() as u64 / 5000) {
                 self.budget.spend(u64::MAX);
                 return Ok(());

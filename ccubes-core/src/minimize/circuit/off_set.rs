@@ -23,8 +23,7 @@ struct Output<'a> {
 pub(super) struct OffSet<'a> {
     table: &'a Table,
     outputs: Vec<Output<'a>>,
-    /// The literals that say `input = level`, and the others.
-    plain: Vec<u64>,
+
     negated: Vec<u64>,
 }
 
@@ -40,8 +39,7 @@ pub(super) struct Witness {
 impl<'a> OffSet<'a> {
     pub fn new(table: &'a Table, run: &Run) -> Self {
         let space = table.space();
-        let (negated, mut plain) = (space.negated_bits(), space.universe());
-        bits::and_not(&mut plain, &negated);
+
         let regions = space.split_outputs(&space.universe());
         let (listed, allowed) = (
             table.off.as_ref().map(|off| space.by_output(off.iter())),
@@ -59,15 +57,14 @@ impl<'a> OffSet<'a> {
                     (excluding, is_whole) = cubes::large_gaps(space, regions.row(output), &allowed[output], may_go_on);
                 }
             }
-            (0..excluding.len()).for_each(|row| bits::xor(excluding.row_mut(row), &plain));
-            Output { excluding, allowed: (!is_whole).then(|| allowed[output].clone()) }
+            Output { excluding: space.excluding(excluding), allowed: (!is_whole).then(|| allowed[output].clone()) }
         });
         let partial = outputs.iter().filter(|output| output.allowed.is_some()).count();
         log::debug!(
             "{} OFF cubes, with {partial} outputs in part",
             outputs.iter().map(|output| output.excluding.len()).sum::<usize>()
         );
-        Self { table, outputs, plain, negated }
+        Self { table, outputs, negated: space.negated_bits() }
     }
 
     /// Whether a term's cube holds no OFF point. If it does hold one, the OFF set learns of it.
@@ -82,7 +79,7 @@ impl<'a> OffSet<'a> {
             };
             if let Some(gap) = cubes::find_gap(space, part, allowed) {
                 let gap = cubes::enlarged(space, &gap, allowed);
-                space.parts([&gap[..]]).iter().for_each(|part| bits::xor(excluding.push_mut(part), &self.plain));
+                excluding.append(&space.excluding(space.parts([&gap[..]])));
                 is_implicant = false;
             }
         }
