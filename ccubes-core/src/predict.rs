@@ -8,7 +8,7 @@ use std::collections::hash_map::Entry;
 
 use rustc_hash::FxHashMap;
 
-use crate::frame::{self, Frame, Values};
+use crate::frame::{self, Column, Frame, Values};
 use crate::{Error, Result, Solution, Space, Term, Variable, bits};
 
 impl Solution {
@@ -40,7 +40,10 @@ pub fn predict(space: &Space, terms: &[Term], frame: &Frame) -> Result<Vec<Vec<O
         for literal in &term.literals {
             let by_level = match read.entry(literal.input) {
                 Entry::Occupied(entry) => entry.into_mut(),
-                Entry::Vacant(entry) => entry.insert(cases_by_level(&space.inputs()[literal.input], frame)?),
+                Entry::Vacant(entry) => {
+                    let input = &space.inputs()[literal.input];
+                    entry.insert(cases_by_level(input, frame.column(&input.name)?, frame)?)
+                }
             };
             let mut holds = none.clone();
             literal.levels.iter().for_each(|&level| bits::or(&mut holds, &by_level[level]));
@@ -61,8 +64,7 @@ pub fn predict(space: &Space, terms: &[Term], frame: &Frame) -> Result<Vec<Vec<O
 }
 
 /// The cases at each level of an input, then those with no value.
-fn cases_by_level(input: &Variable, frame: &Frame) -> Result<Vec<Vec<u64>>> {
-    let column = frame.column(&input.name)?;
+pub(crate) fn cases_by_level(input: &Variable, column: &Column, frame: &Frame) -> Result<Vec<Vec<u64>>> {
     let (seen, codes) = column.levels();
     let is_numeric = matches!(column.values, Values::Numbers(_));
     // `1`, `1.0` and `true` are one level where either side holds numbers.

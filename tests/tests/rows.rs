@@ -55,3 +55,12 @@ fn new_cases_are_matched_by_name_and_label() {
     let fuzzy = Frame::new(vec![Column::numbers("U", [1.0, 0.7, 1.0, 0.0]), size]).unwrap();
     assert!(solution.predict(&fuzzy).unwrap_err().to_string().starts_with("row 2 has \"0.7\" in column \"U\""));
 }
+
+#[test]
+fn a_product_of_sums_predicts_the_function_itself() {
+    let table = Table::from_strings(&["01", "10", "11"], None, &[]).unwrap();
+    let options = Options { product_of_sums: true, ..Options::default() };
+    let solution = minimize(&table, &options, &Run::default()).unwrap();
+    let cases = strings(&["00", "01", "1-", "0-"]).to_frame(table.space()).unwrap();
+    assert_eq!(solution.predict(&cases).unwrap(), [[Some(false), Some(true), Some(true), None]]);
+}

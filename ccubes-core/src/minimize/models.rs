@@ -11,7 +11,7 @@ use crate::cover::Covers;
 use crate::search::{self, Found, Matrix, Sink};
 use crate::solution::plural;
 use crate::table::cubes;
-use crate::{Chart, CoverKind, Error, Objective, Options, Primes, Result, Run, Status, Stop, Table, Term};
+use crate::{Chart, CoverKind, Error, Objective, Options, Primes, Result, Run, Solution, Status, Stop, Table, Term};
 
 /// The most ON points that cubes are expanded to.
 const MOST_POINTS: usize = 1 << 20;
@@ -55,6 +55,21 @@ impl Models {
     /// All models in that order, built as they are reached.
     pub fn iter(&self) -> impl Iterator<Item = Vec<Term>> {
         self.covers.iter().map(|cover| self.terms(&cover))
+    }
+
+    /// One of the models as a solution, which can be printed, written and evaluated.
+    pub fn solution(&self, terms: Vec<Term>) -> Solution {
+        let cost = terms.iter().map(|term| self.objective.cost(term.literals.len())).sum();
+        let status = Status::of(cost, self.covers.lower_bound);
+        Solution {
+            space: self.primes.space().clone(),
+            terms,
+            status,
+            objective: self.objective,
+            lower_bound: self.covers.lower_bound,
+            stopped: self.covers.stopped.filter(|_| status == Status::Feasible),
+            backend: self.primes.backend,
+        }
     }
 
     /// The terms that every model in the list has.

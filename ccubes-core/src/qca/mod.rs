@@ -30,6 +30,7 @@ mod models;
 mod necessity;
 mod options;
 mod plot;
+mod predict;
 mod region;
 mod report;
 mod row_set;

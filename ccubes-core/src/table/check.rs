@@ -5,7 +5,7 @@ use serde::{Deserialize, Serialize};
 
 use super::cubes;
 use crate::bits::BitMatrix;
-use crate::{Table, Term};
+use crate::{Space, Table, Term};
 
 /// A point at which a cover and its table differ.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -14,6 +14,18 @@ pub struct Mismatch {
     pub point: Term,
     /// The term that holds the point and should not; `None` if no term holds it and one should.
     pub term: Option<usize>,
+}
+
+impl Mismatch {
+    /// One sentence on the point, for the `cover` that was checked and the outputs whose `complement` it describes.
+    pub fn describe(&self, space: &Space, complement: &[bool], cover: &[Term]) -> String {
+        let Self { point, term } = self;
+        let value = if term.is_none() != complement[point.outputs[0]] { "ON" } else { "OFF" };
+        let fault = term.map_or("no term covers it".into(), |term| {
+            format!("term {} covers it: {}", term + 1, cover[term].notation(space))
+        });
+        format!("{} is {value}, but {fault}", point.describe(space))
+    }
 }
 
 impl Table {

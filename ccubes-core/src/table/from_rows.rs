@@ -17,6 +17,8 @@ pub struct RowOptions {
     pub output_names: Option<Vec<String>>,
     /// What the points in no row are. By default they are don't-cares if OFF rows can be given, and else OFF.
     pub unlisted: Option<Value>,
+    /// Whether a literal may allow any set of an input's levels, instead of just one.
+    pub level_sets: bool,
     /// What a point is when it is given as both ON and OFF.
     pub conflict: Conflict,
 }
@@ -123,7 +125,9 @@ impl<'a> Layout<'a> {
         let names = named("names", &options.names, default_names)?;
         let variables = names.into_iter().zip(spans).map(|(name, (least, most))| Variable::new(name, least..=most));
         let outputs = named("output_names", &options.output_names, unnamed.outputs().to_vec())?;
-        Ok(Self { space: Space::new(variables.collect(), outputs)?, cells, least })
+        let mut space = Space::new(variables.collect(), outputs)?;
+        space.level_sets = options.level_sets;
+        Ok(Self { space, cells, least })
     }
 
     /// Calls `visit` with the position and the cube of each of the `rows` of a list. The cube has no output yet.
