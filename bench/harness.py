@@ -3,6 +3,7 @@
 from __future__ import annotations
 
 import csv
+import functools
 import os
 import shutil
 import subprocess
@@ -29,6 +30,7 @@ class Timing:
     stderr: str
 
 
+@functools.cache
 def build(example: str | None = None) -> Path:
     """The release build of the command or of an example. With CCUBES_RELEASE set, it is taken as it is."""
     if "CCUBES_RELEASE" not in os.environ:

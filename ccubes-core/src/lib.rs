@@ -1,4 +1,25 @@
 //! Logic minimization with proofs.
+//!
+//! A [`Table`] holds a function as ON and OFF sets. [`minimize()`] gives a smallest cover of it, or the best found with a lower
+//! bound; [`models`] gives all of them, and [`primes()`] its prime implicants. Every call takes a [`Run`], which holds the threads,
+//! the OpenCL device, the limits and the progress callback.
+//!
+//! ```
+//! use ccubes_core::format::csv;
+//! use ccubes_core::{FrameOptions, Options, Run, Status, Table, minimize};
+//!
+//! let text = "soil,watered,harvest\nloam,1,good\nloam,0,good\nclay,1,good\nclay,0,poor\nsand,1,poor\n";
+//! let reading = FrameOptions { outcome: Some("harvest=good".into()), ..FrameOptions::default() };
+//! let (table, _) = Table::from_frame(&csv::parse(text, None)?, &reading)?;
+//!
+//! let solution = minimize(&table, &Options::default(), &Run::default())?;
+//! assert_eq!(solution.formula(0), "soil[loam] + soil[clay]*watered");
+//! assert_eq!(solution.status, Status::Optimal);
+//! # Ok::<(), ccubes_core::Error>(())
+//! ```
+//!
+//! [`format`](mod@format) reads and writes files, [`cover`] solves any set covering problem, and [`qca`] is the workflow of Qualitative
+//! Comparative Analysis.
 
 pub mod bits;
 mod budget;

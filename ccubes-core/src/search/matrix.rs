@@ -14,7 +14,7 @@ pub(crate) struct Matrix {
     pub excludes: BitMatrix,
     /// For each literal, the ON rows that it keeps.
     pub kept: BitMatrix,
-    /// For each literal, the OFF rows that it excludes.
+    /// For each literal, the OFF rows that it excludes. Unless the table is short, padded to whole blocks of 256.
     pub excluded: BitMatrix,
     /// The literals that a term may have.
     pub usable: Vec<u64>,
@@ -25,6 +25,9 @@ pub(crate) struct Matrix {
     pub has_free: bool,
     /// Whether some ON row is not a point. Literals of one input can then keep the same row and yet contradict each other.
     pub has_cubes: bool,
+    /// Whether the ON rows fit in one word, and so do the OFF rows.
+    pub is_short: bool,
+    off_rows: usize,
 }
 
 impl Matrix {
@@ -47,7 +50,8 @@ impl Matrix {
             words @ ..=8 if crate::simd::is_specialised() => words.next_power_of_two(),
             words => words.next_multiple_of(8),
         };
-        let padded = |rows: &BitMatrix| {
+        let is_short = keeps.len().max(excludes.len()) <= 64 && crate::simd::is_specialised();
+        let padded = |rows: &BitMatrix, words: usize| {
             let mut padded = BitMatrix::zeros(rows.len(), words * 64);
             rows.iter().enumerate().for_each(|(index, row)| bits::or(padded.row_mut(index), row));
             padded
@@ -55,10 +59,16 @@ impl Matrix {
         let negated = space.negated_bits();
         Self {
             space: space.clone(),
-            keeps: padded(keeps),
-            excludes: padded(excludes),
+            keeps: padded(keeps, words),
+            excludes: padded(excludes, words),
             kept: keeps.transposed(),
-            excluded: excludes.transposed(),
+            excluded: if is_short {
+                excludes.transposed()
+            } else {
+                padded(&excludes.transposed(), bits::words_for(excludes.len()).next_multiple_of(4))
+            },
+            is_short,
+            off_rows: excludes.len(),
             usable: space.universe(),
             has_free: !bits::is_empty(&negated),
             negated,
@@ -76,7 +86,7 @@ impl Matrix {
     }
 
     pub fn off_rows(&self) -> usize {
-        self.excluded.width()
+        self.off_rows
     }
 
     /// The words in a set of literals, rounded up to a size that the search is specialised for.

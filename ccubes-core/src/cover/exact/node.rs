@@ -2,7 +2,7 @@
 
 use super::finish::Finish;
 use super::products::Products;
-use super::simplex::Simplex;
+use super::simplex::{self, Simplex};
 use crate::Run;
 use crate::bits;
 use crate::budget::Budget;
@@ -10,8 +10,6 @@ use crate::chart::Chart;
 use crate::cover::bound::Bound;
 use crate::cover::relax::Relaxation;
 
-/// Up to this many open rows the simplex method is used; its pivots grow with their square.
-const SIMPLEX_ROWS: usize = 220;
 /// A node that can take no more columns than this is finished without LPs.
 const FINISH_DEPTH: u64 = 4;
 /// The most passes over a node's entries that its first-order LP may take.
@@ -41,6 +39,13 @@ pub(super) struct Node {
     /// The columns that may still be chosen, in rising order.
     columns: Vec<u32>,
     lp: Lp,
+}
+
+/// A column of a node, with its value in the LP and its reduced cost.
+struct Candidate {
+    column: u32,
+    value: f32,
+    reduced: i64,
 }
 
 /// What a lane of the search shares among its nodes.
@@ -103,17 +108,17 @@ impl Node {
         if slack < 0 {
             return;
         }
-        let live = (0..x.len())
-            .filter(|&place| bound.reduced[place] <= slack && chart.costs[self.columns[place] as usize] <= allowance);
-        let live: Vec<_> = live
-            .map(|place| (self.columns[place], x[place], 1.0 - bound.reduced[place] as f32 / (slack + 1) as f32))
-            .collect();
-        self.columns = live.iter().map(|&(column, ..)| column).collect();
+        let candidate = |((&column, &value), &reduced)| Candidate { column, value, reduced };
+        let mut live: Vec<_> = self.columns.iter().zip(&x).zip(&bound.reduced).map(candidate).collect();
+        live.retain(|live| live.reduced <= slack && chart.costs[live.column as usize] <= allowance);
+        self.columns = live.iter().map(|live| live.column).collect();
         let Some(cheapest) = self.columns.iter().map(|&column| chart.costs[column as usize]).min() else { return };
         if allowance / cheapest <= FINISH_DEPTH {
             return self.finish(&bound, context, stack);
         }
-        let Some(column) = self.branching_column(chart, &live, context.goal) else { return };
+        let Some(&Candidate { column, reduced, .. }) = self.branching_column(chart, &live, slack, context.goal) else {
+            return;
+        };
         let mut without = self.clone();
         self.choose(chart, column);
         without.columns.retain(|&other| {
@@ -123,6 +128,13 @@ impl Node {
             };
             other != column && !(context.goal == Goal::Improve && is_dominated())
         });
+        // A column that shares rows with the chosen one pays for their weight again, which the slack may not allow.
+        let mut shared = vec![0; chart.rows];
+        chart.column(column as usize).for_each(|row| shared[row] = bound.weights[row]);
+        live.retain(|live| {
+            live.reduced + chart.column(live.column as usize).map(|row| shared[row]).sum::<i64>() <= slack - reduced
+        });
+        self.columns = live.iter().map(|live| live.column).collect();
         stack.extend([without, self]);
     }
 
@@ -159,11 +171,14 @@ impl Node {
     fn solve(&mut self, context: &mut Context) -> (Vec<f32>, Bound) {
         let (chart, allowance) = (context.chart, (context.target - self.cost) as f64);
         let cutoff = allowance * (1.0 + 1e-5) + 1e-3;
-        if matches!(self.lp, Lp::FirstOrder(..)) && bits::count(&self.open) <= SIMPLEX_ROWS {
+        if matches!(self.lp, Lp::FirstOrder(..)) && bits::count(&self.open) <= simplex::MOST_ROWS {
             self.lp = Lp::Simplex(Simplex::new(&self.open));
         }
         let (x, duals) = match &mut self.lp {
-            Lp::Simplex(simplex) => simplex.solve(chart, &self.open, &self.columns, cutoff, &mut context.work),
+            Lp::Simplex(simplex) => (
+                simplex.solve(chart, &self.open, &self.columns, cutoff, &mut context.work),
+                simplex.duals(chart, &self.open),
+            ),
             Lp::FirstOrder(x, y) => {
                 let part =
                     chart.part(bits::ones(&self.open).map(|row| row as u32).collect(), self.columns.iter().copied());
@@ -223,24 +238,37 @@ impl Node {
         }
     }
 
-    /// The LP's favourite column in the row whose branches promise the least work. `live` has each column with its value
-    /// and the share of the slack that choosing it would leave. `None` if some row has no column left.
-    fn branching_column(&self, chart: &Chart, live: &[(u32, f32, f32)], goal: Goal) -> Option<u32> {
-        let mut rows = vec![(0.0_f32, -1.0_f32, u32::MAX); chart.rows];
-        for &(column, x, left) in live {
+    /// The LP's favourite column in the row whose branches promise the least work: a column's subtree shrinks steeply with the
+    /// share of the slack that it uses up. `None` if some row has no column left.
+    fn branching_column<'a>(
+        &self,
+        chart: &Chart,
+        live: &'a [Candidate],
+        slack: i64,
+        goal: Goal,
+    ) -> Option<&'a Candidate> {
+        let mut rows = vec![(1e-6_f32, -1.0_f32, usize::MAX); chart.rows];
+        for (place, &Candidate { column, value, reduced }) in live.iter().enumerate() {
+            let left = (0..3).fold(1.0 - reduced as f32 / (slack + 1) as f32, |left, _| left * left);
+            let merit = if value > 0.0 {
+                value * (1 + chart.column(column as usize).filter(|&row| bits::get(&self.open, row)).count()) as f32
+            } else {
+                0.0
+            };
             for row in chart.column(column as usize) {
                 let (effort, most, favourite) = &mut rows[row];
-                *effort += 0.02 + left * left * left;
-                if x > *most {
-                    (*most, *favourite) = (x, column);
+                *effort += left;
+                if merit > *most {
+                    (*most, *favourite) = (merit, place);
                 }
             }
         }
         // Choosing a column that the LP has whole gains nothing, unless all covers are wanted anyway.
         let key = |&row: &usize| {
-            let (effort, most, _) = rows[row];
-            (goal == Goal::Improve && most > 0.95, effort.to_bits())
+            let (effort, most, favourite) = rows[row];
+            live.get(favourite)
+                .map(|live| (goal == Goal::Improve && live.value > 0.95, (effort / most.max(0.01)).to_bits()))
         };
-        bits::ones(&self.open).min_by_key(key).map(|row| rows[row].2).filter(|&column| column != u32::MAX)
+        live.get(rows[bits::ones(&self.open).min_by_key(key)?].2)
     }
 }

@@ -3,6 +3,7 @@
 pub(super) mod lanes;
 mod output;
 pub(super) mod sets;
+mod valid;
 mod walk;
 
 use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering::Relaxed};
@@ -103,7 +104,7 @@ fn walk<'a>(
         let mut numbers = std::iter::repeat_with(next).take_while(|&task| task < tasks.len());
         numbers.all(|task| walker.walk(tasks.chosen.row(task), tasks.candidates.row(task)));
     }
-    let (job, short) = ((matrix, query, tasks), matrix.on_rows().max(matrix.off_rows()) <= 64);
+    let (job, short) = ((matrix, query, tasks), matrix.is_short);
     with_simd!(simd => with_literals!(matrix, L => match short {
         true => specialised::<_, L, u64>(simd, job, output, next),
         false => specialised::<_, L, RowList>(simd, job, output, next),

@@ -17,7 +17,8 @@ use fearless_simd::Simd;
 
 use super::lanes::{self, Lanes};
 use super::output::Output;
-use super::sets::{Literals, Rows, common_in_word};
+use super::sets::{Literals, Rows};
+use super::valid::Path;
 use crate::bits::{self, BitMatrix};
 use crate::search::{Matrix, Query};
 
@@ -32,13 +33,13 @@ pub(crate) struct Walker<'a, 'b, S, L, R> {
     query: &'a Query,
     output: &'b mut Output<'a>,
     /// The chosen literals, and how many of them count.
-    chosen: Vec<usize>,
+    path: Path<'a>,
     length: usize,
 
     has_free: bool,
     /// Whether a set of last literals can be counted without looking at each.
     plain_count: bool,
-    live: Vec<u64>,
+
     /// The weights shifted right by `shift` and rounded up, so that the lanes never underrate a candidate.
     scaled: Vec<u16>,
     shift: Option<u32>,
@@ -47,9 +48,6 @@ pub(crate) struct Walker<'a, 'b, S, L, R> {
     signatures: [Vec<Lanes>; 2],
     /// The branches of all nodes on the path, each as its weight above its literal.
     order: Vec<u32>,
-    /// The OFF rows that exactly one chosen literal excludes, and those that several do.
-    once: Vec<u64>,
-    several: Vec<u64>,
     spare: Vec<R>,
     literals: PhantomData<L>,
 }
@@ -57,28 +55,25 @@ pub(crate) struct Walker<'a, 'b, S, L, R> {
 impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
     pub fn new(simd: S, matrix: &'a Matrix, query: &'a Query, output: &'b mut Output<'a>) -> Self {
         let words = matrix.padded_words();
-        let row_words = if R::ONE_WORD { 0 } else { matrix.excluded.stride() };
+        let live =
+            query.weights.as_ref().map_or_else(|| bits::full(matrix.on_rows()), |weights| weights.live_rows(matrix));
         Self {
             simd,
             matrix,
             query,
-            chosen: Vec::new(),
+            path: Path::new(matrix, live),
 
             length: 0,
 
             has_free: matrix.has_free,
             plain_count: output.counting && !output.defer_primes && query.weights.is_none() && !matrix.has_free,
-            live: query
-                .weights
-                .as_ref()
-                .map_or_else(|| bits::full(matrix.on_rows()), |weights| weights.live_rows(matrix)),
+
             scaled: Vec::new(),
             shift: None,
             sums: lanes::new_lanes(words),
             signatures: [lanes::new_lanes(words), lanes::new_lanes(words)],
             order: Vec::new(),
-            once: vec![0; row_words],
-            several: vec![0; row_words],
+
             spare: Vec::new(),
             literals: PhantomData,
             output,
@@ -92,12 +87,12 @@ impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
         }
         let (matrix, words) = (self.matrix, self.matrix.padded_words());
         self.rescale();
-        self.chosen.clear();
-        self.chosen.extend(bits::ones(chosen));
+        self.path.chosen.clear();
+        self.path.chosen.extend(bits::ones(chosen));
         self.length = matrix.length(chosen);
         let (mut on, mut off) = (R::take(&mut self.spare), R::take(&mut self.spare));
         let mut kept = matrix.rows_of(chosen);
-        bits::and(&mut kept, &self.live);
+        bits::and(&mut kept, &self.path.live);
         on.assign(&kept);
         off.assign(&matrix.admitted_by(chosen));
         if on.len() > 0 && off.len() > 0 && self.length <= self.query.max_literals {
@@ -127,10 +122,13 @@ impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
     #[inline(always)]
     fn examine(&mut self, on: &R, off: &R, mut candidates: L) -> Option<(L, usize)> {
         let (matrix, words) = (self.matrix, candidates.as_ref().len());
-        self.output.work += 25 + ((on.len() + off.len()) * (if R::ONE_WORD { 2 } else { 6 } + words) / 3) as u64;
+        self.output.work += 25
+            + ((on.len() * usize::from(self.query.weights.is_some()) + off.len())
+                * (if R::ONE_WORD { 2 } else { 6 } + words)
+                / 3) as u64;
         if self.length >= self.query.max_literals {
-            let free =
-                bits::ones(candidates.as_ref()).filter(|&literal| matrix.is_free(literal, self.chosen.iter().copied()));
+            let free = bits::ones(candidates.as_ref())
+                .filter(|&literal| matrix.is_free(literal, self.path.chosen.iter().copied()));
             candidates = L::padded(&bits::from_members(matrix.literals(), free), words);
         }
         let mut is_weighed = false;
@@ -161,23 +159,23 @@ impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
             && !self.has_free
             && self.length + 2 >= self.query.max_literals
             && (self.is_last() || off.len() >= 2 * SIGNATURE_ROWS);
-        if !can_wait || !bits::is_empty(completing.as_ref()) {
+        let mut valid = if can_wait { completing.clone() } else { candidates.clone() };
+        if R::ONE_WORD || !bits::is_empty(valid.as_ref()) {
             if !is_weighed {
-                self.drop_empty(on, &mut candidates);
+                self.path.drop_empty(on, &mut valid);
             }
-            self.drop_needless(&mut candidates);
-            bits::and(completing.as_mut(), candidates.as_ref());
+            self.path.drop_needless::<L, R>(&mut valid);
+            self.output.work += if R::ONE_WORD { 0 } else { self.path.work() };
         }
-        if self.plain_count {
-            let wanted = self.length + 1 >= self.query.min_literals;
-            self.output.counts[self.length + 1] += u64::from(wanted) * bits::count(completing.as_ref()) as u64;
-        } else if !bits::is_empty(completing.as_ref()) {
-            self.output.record(&self.chosen, completing.clone().as_ref());
+        bits::and_not(candidates.as_mut(), completing.as_ref());
+        bits::and(completing.as_mut(), valid.as_ref());
+        if !can_wait {
+            bits::and(candidates.as_mut(), valid.as_ref());
         }
+        self.record(completing);
         if self.is_last() {
             return None;
         }
-        bits::and_not(candidates.as_mut(), completing.as_ref());
         let mut fewest = u64::MAX;
         for row in off.iter() {
             fewest = fewest.min(
@@ -187,41 +185,15 @@ impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
         (fewest >> 32 > 0).then_some((candidates, fewest as u32 as usize))
     }
 
-    /// Step 1 without weights.
+    /// Passes on the primes that these literals complete.
     #[inline(always)]
-    fn drop_empty(&self, on: &R, candidates: &mut L) {
-        let empty = on.common(candidates.clone(), &self.matrix.keeps, false);
-        bits::and_not(candidates.as_mut(), empty.as_ref());
-    }
-
-    /// Step 2.
-    #[inline(always)]
-    fn drop_needless(&mut self, candidates: &mut L) {
-        let matrix = self.matrix;
-        let (mut one_word, mut several) = ([0], [0]);
-        let (once, several) = if R::ONE_WORD {
-            (&mut one_word[..], &mut several[..])
-        } else {
-            (&mut self.once[..], &mut self.several[..])
-        };
-        matrix.count_exclusions(self.chosen.iter().copied(), once, several);
-        self.output.work += if R::ONE_WORD { 0 } else { (self.chosen.len() * (12 + once.len() / 2)) as u64 };
-        let mut needless = L::padded(&[], candidates.as_ref().len());
-        for &literal in &self.chosen {
-            let excluded =
-                if R::ONE_WORD { &matrix.excluded.words()[literal..][..1] } else { matrix.excluded.row(literal) };
-            let mut rivals = candidates.clone();
-            for (word, (once, excluded)) in once.iter().zip(excluded).enumerate() {
-                if once & excluded != 0 {
-                    rivals = common_in_word(rivals, &matrix.excludes, word * 64, once & excluded, true);
-                    if !R::ONE_WORD && bits::is_empty(rivals.as_ref()) {
-                        break;
-                    }
-                }
-            }
-            bits::or(needless.as_mut(), rivals.as_ref());
+    fn record(&mut self, completing: L) {
+        if self.plain_count {
+            let wanted = self.length + 1 >= self.query.min_literals;
+            self.output.counts[self.length + 1] += u64::from(wanted) * bits::count(completing.as_ref()) as u64;
+        } else if !bits::is_empty(completing.as_ref()) {
+            self.output.record(&self.path.chosen, completing.clone().as_ref());
         }
-        bits::and_not(candidates.as_mut(), needless.as_ref());
     }
 
     /// Step 4 on an OFF row. With no row the one branch is the node itself, which is how a task begins. This is the one
@@ -246,18 +218,19 @@ impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
         }
         let is_last_but_one = !self.has_free && self.length + 2 == self.query.max_literals;
         let use_signatures = !is_top && is_last_but_one && off.len() >= SIGNATURE_ROWS;
+        let mut has_pairs = false;
         if use_signatures {
             self.sign(off);
         }
         let (mut child_on, mut child_off) = (R::take(&mut self.spare), R::take(&mut self.spare));
         for position in first..self.order.len() {
             let literal = self.order[position] as u16 as usize;
-            let (depth, length, mut remaining) = (self.chosen.len(), self.length, candidates.clone());
+            let (depth, length, mut remaining) = (self.path.chosen.len(), self.length, candidates.clone());
             if !is_top {
                 bits::clear(candidates.as_mut(), literal);
                 bits::clear(remaining.as_mut(), literal);
                 if matrix.has_cubes {
-                    matrix.bar_rivals(literal, self.chosen.iter().copied(), remaining.as_mut());
+                    matrix.bar_rivals(literal, self.path.chosen.iter().copied(), remaining.as_mut());
                 }
                 if use_signatures {
                     lanes::keep_completing(self.simd, remaining.as_mut(), &self.signatures, literal);
@@ -267,19 +240,35 @@ impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
                     continue;
                 }
                 if self.output.children.is_some() {
-                    self.output.defer(&self.chosen, literal, remaining.clone().as_ref());
+                    self.output.defer(&self.path.chosen, literal, remaining.clone().as_ref());
+                    continue;
+                }
+                if !R::ONE_WORD && use_signatures {
+                    if !std::mem::replace(&mut has_pairs, true) {
+                        self.path.prepare_pairs();
+                    }
+                    self.output.work += 20 + self.path.work() / 4 * bits::count(remaining.as_ref()) as u64;
+                    self.path.keep_primes(literal, remaining.as_mut());
+                    self.path.chosen.push(literal);
+                    self.length += 1;
+                    self.record(remaining);
+                    self.path.chosen.truncate(depth);
+                    self.length = length;
                     continue;
                 }
                 let column = |columns: &'a BitMatrix| {
                     if R::ONE_WORD { &columns.words()[literal..][..1] } else { columns.row(literal) }
                 };
-                child_on.narrow(on, column(&matrix.kept), true);
+                if R::ONE_WORD || self.query.weights.is_some() {
+                    child_on.narrow(on, column(&matrix.kept), true);
+                }
                 child_off.narrow(off, column(&matrix.excluded), false);
-                if !R::ONE_WORD && (child_on.len() == 0 || child_off.len() == 0) {
+                if !R::ONE_WORD && child_off.len() == 0 {
                     continue;
                 }
-                self.length += usize::from(!self.has_free || !matrix.is_free(literal, self.chosen.iter().copied()));
-                self.chosen.push(literal);
+                self.length +=
+                    usize::from(!self.has_free || !matrix.is_free(literal, self.path.chosen.iter().copied()));
+                self.path.chosen.push(literal);
             } else if R::ONE_WORD {
                 child_on.narrow(on, &[u64::MAX], true);
                 child_off.narrow(off, &[u64::MAX], true);
@@ -288,7 +277,7 @@ impl<'a, 'b, S: Simd, L: Literals, R: Rows> Walker<'a, 'b, S, L, R> {
             if let Some((candidates, row)) = self.examine(on, off, remaining) {
                 self.branch(on, off, candidates, Some(row));
             }
-            self.chosen.truncate(depth);
+            self.path.chosen.truncate(depth);
             self.length = length;
         }
         self.order.truncate(first);
