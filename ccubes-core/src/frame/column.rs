@@ -115,6 +115,13 @@ impl Column {
         }
     }
 
+    pub(crate) fn has_missing(&self) -> bool {
+        match &self.values {
+            Values::Numbers(values) => values.iter().any(|value| value.is_nan()),
+            Values::Labels { codes, .. } => codes.contains(&MISSING),
+        }
+    }
+
     /// The first case whose value is a number but not a whole one, and that value.
     pub fn first_fraction(&self) -> Option<(usize, f64)> {
         let Values::Numbers(values) = &self.values else { return None };

@@ -40,8 +40,14 @@ impl Table {
         let (name, value) = split_outcome(frame, outcome);
         let mut used = vec![frame.column(name)?];
         used.extend(frame.conditions(name, options.conditions.as_deref())?);
-        let (frame, dropped) = frame.complete(&used, options.drop_missing)?;
-        for column in frame.columns() {
+        // A large frame is not copied unless cases must be left out.
+        let has_gaps = frame.cases() == 0 || used.iter().any(|column| column.has_missing());
+        let complete = has_gaps.then(|| frame.complete(&used, options.drop_missing)).transpose()?;
+        let (frame, used, dropped) = match &complete {
+            Some((frame, dropped)) => (frame, frame.columns().iter().collect(), dropped.clone()),
+            None => (frame, used, Vec::new()),
+        };
+        for column in &used {
             if let Some((case, value)) = column.first_fraction() {
                 return Err(Error::Data(format!(
                     "column {:?} has the value {value} at {}; levels must be whole numbers or text, so put it into \
@@ -51,8 +57,8 @@ impl Table {
                 )));
             }
         }
-        let (label, is_on) = outcome_rows(&frame.columns()[0], value)?;
-        let (inputs, codes): (Vec<_>, Vec<_>) = frame.columns()[1..].iter().map(Column::levels).unzip();
+        let (label, is_on) = outcome_rows(used[0], value)?;
+        let (inputs, codes): (Vec<_>, Vec<_>) = used[1..].iter().map(|column| column.levels()).unzip();
         let mut space = Space::new(inputs, vec![label])?;
         space.level_sets = options.level_sets;
         let mut builder = Self::builder(space.clone()).conflict(options.conflict);

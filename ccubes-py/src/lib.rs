@@ -1,0 +1,75 @@
+//! `ccubes._native`: handles to the core's tables and results. The classes that users see are written in Python.
+//!
+//! Options arrive as one dict and reach the core's structs through serde, so no option is named here.
+
+mod arrays;
+mod call;
+mod cover;
+mod error;
+mod keywords;
+mod logs;
+mod minimize;
+mod primes;
+mod qca;
+mod stored;
+mod table;
+mod term;
+
+use ccubes_core::qca::Report;
+use pyo3::prelude::*;
+
+use stored::plain;
+
+/// Runs the `ccubes` command and returns its exit status.
+#[pyfunction]
+fn command(py: Python<'_>, arguments: Vec<std::ffi::OsString>) -> PyResult<u8> {
+    py.detach(|| error::caught(|| Ok(ccubes_core::cli::main(arguments)))).map_err(|fault| error::raise(py, fault))
+}
+
+/// The OpenCL devices, as dicts.
+#[pyfunction]
+fn devices(py: Python<'_>) -> PyResult<Bound<'_, PyAny>> {
+    plain(py, &call::detached(py, ccubes_core::devices)?)
+}
+
+/// The instruction set that the search uses on this processor.
+#[pyfunction]
+fn simd_name() -> &'static str {
+    ccubes_core::simd_name()
+}
+
+/// Writes a report, given as plain data, in a style.
+#[pyfunction]
+fn render(report: &Bound<'_, PyAny>, style: &Bound<'_, PyAny>) -> PyResult<String> {
+    let (py, report, style) =
+        (report.py(), keywords::read::<Report>("report", report)?, keywords::read("style", style)?);
+    call::detached(py, || Ok(report.render(style)))
+}
+
+#[pymodule]
+mod _native {
+    #[pymodule_export]
+    use super::{
+        arrays::Frame,
+        command,
+        cover::{Covers, set_cover},
+        devices,
+        keywords::option_names,
+        minimize::{Models, Solution},
+        primes::{PrimeList, PrimePages},
+        qca::{
+            calibrate,
+            cases::{Fit, Necessity, RowSet, TruthTable},
+            charts::{ConfigurationChart, PrimeChart},
+            parse_calibration,
+            solution::QcaSolution,
+            sweep::Sweep,
+        },
+        render, simd_name,
+        table::Table,
+        term::Term,
+    };
+
+    #[pymodule_export]
+    const VERSION: &str = env!("CARGO_PKG_VERSION");
+}
