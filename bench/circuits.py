@@ -35,7 +35,12 @@ def check(row: dict[str, str], cover: str, summary: str) -> None:
     """Stops unless the cover is valid and neither it nor its bound contradicts what is known."""
     with tempfile.NamedTemporaryFile("w", suffix=".pla") as file:
         print(cover, file=file, flush=True)
-        checker = [sys.executable, SHARED / "tools" / "check_cover.py", FOLDER / f"{row['name']}.pla", file.name]
+        checker: list[str | Path] = [
+            sys.executable,
+            SHARED / "tools" / "check_cover.py",
+            FOLDER / f"{row['name']}.pla",
+            file.name,
+        ]
         cubes = int(subprocess.run(checker, check=True, stdout=subprocess.PIPE).stdout)
     bound = re.search(r"lower bound of (\d+)", summary)
     if cubes < int(row["lower"] or 0) or (int(bound[1]) if bound else cubes) > int(row["upper"]):

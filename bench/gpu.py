@@ -28,14 +28,16 @@ def main() -> None:
         for row in read_csv(tables / "primes.csv")
     ]
     jobs = known + [(tables / "synthetic" / f"{name}.pla", options, "") for name, options in LONG_JOBS]
-    print_header("A device beside the CPU", ["Table", "Query", "Primes", "CPU, s", "Device, first, s", "Again, s", "Ratio"])
+    print_header(
+        "A device beside the CPU", ["Table", "Query", "Primes", "CPU, s", "Device, first, s", "Again, s", "Ratio"]
+    )
     for file, options, expected in jobs:
         cpu, first, again = (count(program, file, options, backend) for backend in ("cpu", "opencl", "opencl"))
         counts = {timing.stdout.strip() for timing in (cpu, first, again) if timing} | ({expected} - {""})
         if len(counts) != 1 or again is None:
             raise SystemExit(f"{file.stem}: the device failed, or the counts differ: {counts}")
-        seconds = [timing and timing.seconds for timing in (cpu, first, again)]
-        ratio = cpu and cpu.seconds / again.seconds
+        seconds = [timing.seconds if timing else None for timing in (cpu, first, again)]
+        ratio = cpu.seconds / again.seconds if cpu else None
         print_row([file.stem, " ".join(options), f"{int(counts.pop()):,}", *map(figure, [*seconds, ratio])])
 
 

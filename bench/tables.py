@@ -44,7 +44,9 @@ def main() -> None:
             file = SHARED / "tables" / row["file"]
             size, timing = ours(file, row["outcome"])
             known = " to ".join(dict.fromkeys(row[key] or "?" for key in ("lower_bound", "best_known")))
-            print_row([f"{file.stem} {row['outcome']}".strip(), known, size, *map(figure, (timing.seconds, timing.megabytes))])
+            print_row(
+                [f"{file.stem} {row['outcome']}".strip(), known, size, *map(figure, (timing.seconds, timing.megabytes))]
+            )
     if arguments.only != "default":
         espresso, ccubes_c = peer("ESPRESSO", "Espresso"), peer("CCUBES_C", "The C CCubes")
         columns = ["Table", "Terms", "Seconds", "Espresso", "Seconds", "Ratio", "C CCubes", "Seconds", "Ratio"]
@@ -52,8 +54,13 @@ def main() -> None:
         for row in (row for row in rows if not row["outcome"]):
             file = SHARED / "tables" / row["file"]
             size, timing = ours(file, "", "--effort", "fast")
-            commands = [espresso and [espresso, file], ccubes_c and [ccubes_c, "-t1", file, "/dev/stdout"]]
-            cells = [cell for command in commands for cell in (theirs(command, timing.seconds) if command else ["-"] * 3)]
+            commands: list[list[str | Path] | None] = [
+                [espresso, file] if espresso else None,
+                [ccubes_c, "-t1", file, "/dev/stdout"] if ccubes_c else None,
+            ]
+            cells = [
+                cell for command in commands for cell in (theirs(command, timing.seconds) if command else ["-"] * 3)
+            ]
             print_row([file.stem, size, figure(timing.seconds), *cells])
 
 
