@@ -27,6 +27,7 @@ mod implicants;
 mod intermediate;
 mod minimal;
 mod models;
+mod native;
 mod necessity;
 mod options;
 mod plot;

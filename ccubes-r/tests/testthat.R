@@ -1,0 +1,4 @@
+library(testthat)
+library(ccubes)
+
+test_check("ccubes")
