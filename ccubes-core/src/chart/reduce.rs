@@ -58,6 +58,9 @@ impl Reduced {
                 let dominated = dominated_columns(&reduced.core, budget, run);
                 reduced.shrink(&vec![false; reduced.core.rows], &dominated);
             }
+            if keep == Keep::OneOptimum && run.stopped().is_some() {
+                return reduced;
+            }
             let by_row = reduced.core.by_row();
             let (mut gone_rows, mut gone_columns) = (vec![false; by_row.len()], vec![false; reduced.core.columns()]);
             for (row, columns) in by_row.iter().enumerate() {

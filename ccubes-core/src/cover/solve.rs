@@ -43,6 +43,11 @@ pub(crate) struct Hints<'a> {
 pub(crate) fn solve(chart: &Chart, hints: Hints, budget: &mut Budget, run: &Run, report: &dyn Fn(u64, u64)) -> Outcome {
     let reduced = Reduced::new(chart, Keep::OneOptimum, budget, run);
     budget.spend(400 * reduced.core.columns() as u64);
+    if let Some(stop) = run.stopped().filter(|_| !hints.start.is_empty()) {
+        let columns = greedy::complete(chart, hints.start, |_| 1.0);
+        let cost = chart.cost_of(&columns);
+        return Outcome { columns, cost, lower: hints.lower.min(cost), stopped: (hints.lower < cost).then_some(stop) };
+    }
     let forced: Vec<_> = reduced.forced.iter().map(|group| group[0]).collect();
     let (parts, base) = (reduced.core.blocks(), chart.cost_of(&forced));
     let mut blocks: Vec<_> = parts.iter().map(|part| Block::new(&part.chart)).collect();

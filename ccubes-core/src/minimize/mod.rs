@@ -129,7 +129,7 @@ impl<'a> Problem<'a> {
         let cells = (self.on.len() + self.table.off.as_ref().map_or(0, BitMatrix::len)) as f64
             * self.table.space().width() as f64
             / 2.0;
-        (6e6 + 0.25 * cells * cells).min(2e3 * cells + 6e6).min(5e8)
+        (5e6 + 0.16 * cells * cells).min(2e3 * cells + 6e6).min(5e8)
     }
 
     /// Minimizes with this `share` of the effort.
@@ -169,7 +169,7 @@ impl<'a> Problem<'a> {
                 &pool.chart,
                 second,
                 (best, job.lower),
-                ties::allowance(self.options.effort, &pool.chart, spent),
+                ties::allowance(self.options.effort, pool.chart.columns.entries(), spent),
                 self.run,
             );
         }

@@ -7,9 +7,9 @@ use crate::{Chart, Effort, Run, bits};
 /// Charts with no more entries get enough work to settle ties exactly.
 const SMALL: usize = 2000;
 
-/// The ticks for breaking ties, given those that the first objective took.
-pub(super) fn allowance(effort: Effort, chart: &Chart, spent: u64) -> u64 {
-    let least = if chart.columns.entries() <= SMALL { 100_000_000 } else { 2_000_000 };
+/// The ticks for breaking ties, given the entries of the chart and the ticks that the first objective took.
+pub(super) fn allowance(effort: Effort, entries: usize, spent: u64) -> u64 {
+    let least = if entries <= SMALL { 100_000_000 } else { 2_000_000 };
     effort.pick(300_000, least, least) + effort.pick(0, 1, 1) * spent.min(2_000_000_000) / 4
 }
 

@@ -134,7 +134,7 @@ impl Circuit<'_> {
                 self.best = cover.unwrap_or_else(|| self.best.clone());
                 continue;
             }
-            if !is_whole {
+            if !is_whole && run.stopped().is_none() {
                 self.bound_on_whole_rows(turn, outcome.stopped.is_none())?;
             }
             turn = if outcome.stopped.is_some() { turn.saturating_mul(4) } else { turn };
@@ -162,12 +162,12 @@ impl Circuit<'_> {
     }
 
     fn break_ties(&mut self, spent: u64) -> Result<()> {
-        let (chart, options) = (self.chart(false), self.problem.options);
-        let ticks = ties::allowance(options.effort, &chart, spent);
-        for _ in 0..options.effort.pick(1, 6, 6) {
+        let (options, run) = (self.problem.options, self.problem.run);
+        let ticks = ties::allowance(options.effort, self.rows.entries(), spent);
+        for _ in (0..options.effort.pick(1, 6, 6)).take_while(|_| run.stopped().is_none()) {
             let (chart, lengths) = (self.chart(false), &self.rows.lengths);
             let second = |column: usize| options.objective.other().cost(lengths[column]);
-            let cover = ties::resolve(&chart, second, (self.best.clone(), self.lower), ticks / 4, self.problem.run);
+            let cover = ties::resolve(&chart, second, (self.best.clone(), self.lower), ticks / 4, run);
             let rank = |circuit: &Self, cover: &[u32]| {
                 let second: u64 = cover
                     .iter()

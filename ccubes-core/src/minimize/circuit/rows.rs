@@ -1,6 +1,8 @@
 //! The part of a circuit's chart that is known: witness points, and the primes through them.
 
-use rustc_hash::{FxHashMap, FxHashSet};
+use std::hash::BuildHasher;
+
+use rustc_hash::{FxBuildHasher, FxHashMap, FxHashSet};
 
 use super::off_set::OffSet;
 use super::through::Finder;
@@ -23,7 +25,7 @@ pub(super) struct Rows<'a> {
     pub lengths: Vec<usize>,
     /// For each output, the primes that feed it.
     feeding: Vec<Vec<u32>>,
-    numbers: FxHashMap<Box<[u64]>, u32>,
+    numbers: FxHashMap<u64, u32>,
     /// The terms that proved to hold an OFF point.
     refuted: FxHashSet<u32>,
     rows: Vec<Row>,
@@ -63,7 +65,7 @@ impl<'a> Rows<'a> {
     /// Adds a witness of each region. Returns the ticks spent, or else a point that no permitted term covers.
     pub fn add(&mut self, off: &OffSet, regions: &BitMatrix, finder: Finder, run: &Run) -> Result<u64, Vec<u64>> {
         let mut work = 0;
-        let batch = (1 << 18) / finder.most.max(1024) + 1;
+        let batch = (1 << 17) / finder.most.max(512) + 2;
         for first in (0..regions.len()).step_by(batch).take_while(|_| run.stopped().is_none()) {
             let (count, seeds, points) = ((regions.len() - first).min(batch), self.seeds, &self.points);
             let results = run.map(count, count > 48 || seeds > 200, |index| {
@@ -96,7 +98,7 @@ impl<'a> Rows<'a> {
                 feeding[*tried..].iter().filter(|&&prime| bits::is_subset(&row.point, self.cubes.row(prime as usize)));
             row.primes.extend(holding.filter(|prime| !self.refuted.contains(prime)));
             work += 4 * (feeding.len() - std::mem::replace(tried, feeding.len())) as u64;
-            if work > 1_000_000 && run.stopped().is_some() {
+            if work > 100_000 && run.stopped().is_some() {
                 break;
             }
         }
@@ -104,18 +106,21 @@ impl<'a> Rows<'a> {
     }
 
     fn number(&mut self, term: &[u64]) -> u32 {
-        self.numbers.get(term).copied().unwrap_or_else(|| {
-            self.numbers.insert(term.into(), self.lengths.len() as u32);
-            let fed = self.space.output_bits().map(|bit| !bits::get(term, bit)).chain([true]);
-            self.feeding
-                .iter_mut()
-                .zip(fed)
-                .filter(|(_, is_fed)| *is_fed)
-                .for_each(|(primes, _)| primes.push(self.lengths.len() as u32));
-            self.cubes.push(&self.space.cube_of(term));
-            self.lengths.push(self.space.length_of(term));
-            self.lengths.len() as u32 - 1
-        })
+        let (cube, next) = (self.space.cube_of(term), self.lengths.len() as u32);
+        // Millions of keys of their own would take long to free, so the map holds hashes, and a collision tries the next.
+        let mut hash = FxBuildHasher.hash_one(term);
+        while let Some(&known) = self.numbers.get(&hash) {
+            if self.cubes.row(known as usize) == cube {
+                return known;
+            }
+            hash = hash.wrapping_add(1);
+        }
+        self.numbers.insert(hash, next);
+        let fed = self.space.output_bits().map(|bit| bits::get(&cube, bit)).chain([true]);
+        self.feeding.iter_mut().zip(fed).filter(|(_, is_fed)| *is_fed).for_each(|(primes, _)| primes.push(next));
+        self.cubes.push(&cube);
+        self.lengths.push(self.space.length_of(term));
+        next
     }
 
     /// Removes the rows that have one of these terms, which are no implicants, and returns their points.

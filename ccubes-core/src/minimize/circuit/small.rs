@@ -47,7 +47,7 @@ pub(super) fn solve(problem: &Problem, budget: &mut Budget) -> Result<Option<Out
     budget.allow(100 * chart.columns.entries() as u64);
     let before = budget.left();
     let outcome = cover::solve(&chart, Hints::default(), budget, run, &|cost, lower| run.report_bounds(cost, lower));
-    let ticks = ties::allowance(problem.options.effort, &chart, before - budget.left());
+    let ticks = ties::allowance(problem.options.effort, chart.columns.entries(), before - budget.left());
     let cover = ties::resolve(
         &chart,
         |column| objective.other().cost(lengths[column]),
