@@ -3,7 +3,7 @@
 use super::pool::Pool;
 use crate::budget::Budget;
 
-use crate::search::{Found, Matrix, Query};
+use crate::search::{Found, Matrix, Query, Sink};
 use crate::{Error, Options, Run, Stop, bits};
 
 pub(super) struct Job<'a> {
@@ -88,6 +88,11 @@ impl<'a> Job<'a> {
     /// The most primes that a list may have if it is to become a chart, given the rows that one covers.
     pub fn most_columns(&self, rows_each: usize) -> usize {
         Found::most(&self.matrix.space, self.matrix.on_rows(), self.run).min(self.run.memory() / (300 + 50 * rows_each))
+    }
+
+    /// The sink for primes that are to become a chart, before it is known how many rows each covers.
+    pub fn chart_sink(&self) -> Sink {
+        Sink::All(self.most_columns((1 + self.matrix.on_rows() / 16).min(64)))
     }
 
     /// The error for a row that no permitted prime covers.

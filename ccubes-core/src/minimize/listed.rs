@@ -3,7 +3,7 @@
 use super::job::Job;
 use crate::Result;
 use crate::cover::{self, Hints};
-use crate::search::{self, Estimate, Known, Query, Sink};
+use crate::search::{self, Estimate, Known, Query};
 
 /// Lists shorter than this are not worth two passes.
 const ONE_PASS: f64 = 20_000.0;
@@ -12,11 +12,11 @@ const ONE_PASS: f64 = 20_000.0;
 pub(super) fn solve(job: &mut Job, estimate: &Estimate) -> Result<bool> {
     job.phase("listing primes");
     let (matrix, run, mut query) = (job.matrix, job.run, job.query());
-    let sink = Sink::All(job.most_columns(1 + matrix.on_rows() / 16));
+    let sink = job.chart_sink();
     // The few short primes make most of the long ones redundant, and those then never reach the host's memory.
-    let mut shorter = estimate.primes.iter().scan(0.0, |sum, count| Some(std::mem::replace(sum, *sum + count) + count));
-    let first_long = shorter
-        .position(|count| count > estimate.total() / 8.0)
+    let mut lengths = 0..estimate.primes.len();
+    let first_long = lengths
+        .find(|&length| estimate.primes[..=length].iter().sum::<f64>() > estimate.total() / 8.0)
         .filter(|&length| length > 1 && estimate.total() > ONE_PASS);
     if let Some(min_literals) = first_long {
         let short = search::search(matrix, &Query { max_literals: min_literals - 1, ..query.clone() }, sink, run)?;

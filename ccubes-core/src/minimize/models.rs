@@ -8,7 +8,7 @@ use super::generate::Generator;
 use super::job::Job;
 use crate::budget::Budget;
 use crate::cover::Covers;
-use crate::search::{self, Found, Matrix, Sink};
+use crate::search::{self, Found, Matrix};
 use crate::solution::plural;
 use crate::table::cubes;
 use crate::{Chart, CoverKind, Error, Objective, Options, Primes, Result, Run, Solution, Status, Stop, Table, Term};
@@ -124,43 +124,17 @@ pub fn models(table: &Table, kind: CoverKind, options: &Options, run: &Run) -> R
     let points = cubes::all_points(table.space(), &problem.on, MOST_POINTS).ok_or_else(too_many)?;
     let matrix = Matrix::new(table, &points, &*table.off_cubes(run)?);
     let mut job = Job::new(&matrix, options, options.effort.budget(2.0 * problem.quick()), run);
-    let few = if kind == CoverKind::Minimum { 6e4 } else { options.effort.pick(6e4, 2e6, 1e9) };
-    let mut found = None;
-    if let Some(estimate) = problem.worth_listing(&job, few) {
-        let answer = search::search_estimated(
-            &matrix,
-            &job.query(),
-            Sink::All(job.most_columns(1 + points.len() / 16)),
-            &estimate,
-            run,
-        )?;
-        found = answer.stopped.is_none().then_some(answer.found);
-    }
-    let has_all_primes = found.is_some() || job.is_whole;
-    if found.is_none() && !job.is_whole {
-        found = candidates(&mut job, kind, problem.quick() as u64)?;
-    }
-    let (mut found, mut covers) = match found.or_else(|| job.matrix.kept.width().eq(&0).then(|| Found::new(&matrix))) {
-        Some(found) => {
-            let costs = found.terms.iter().map(|term| options.objective.cost(matrix.length(term))).collect();
-            let chart = Chart { costs, ..Chart::from_bits(&found.rows) };
-            if let Some(row) = chart.uncoverable_row() {
-                return Err(job.no_cover(row));
-            }
-            run.phase("listing models");
-            let covers = Covers::find(&chart, kind, &mut job.budget, run);
-            (found, covers)
-        }
-        None => best_alone(&job)?,
-    };
-    if job.is_whole && covers.cost > job.cost() {
-        (found, covers) = best_alone(&job)?;
-    }
+    let all = all_primes(&problem, &job, kind)?;
+    let has_all_primes = all.is_some();
+    let columns = if has_all_primes { all } else { candidates(&mut job, kind, problem.quick() as u64)? };
+    let listed = columns.map(|found| list(&mut job, &found, kind).map(|covers| (found, covers))).transpose()?;
+    // A list that a limit cut short may not even have a cover as good as the job's.
+    let (mut found, mut covers) =
+        listed.filter(|(_, covers)| covers.cost <= job.cost()).map_or_else(|| best_alone(&job), Ok)?;
     covers.lower_bound = covers.lower_bound.max(job.lower);
     if let Some(constant) = &problem.constant {
         let mut first = Found::new(&matrix);
-        let unused = table.space().output_bits().enumerate().filter(|(output, _)| !constant.outputs.contains(output));
-        first.terms.push(&crate::bits::from_members(matrix.literals(), unused.map(|(_, bit)| bit)));
+        first.terms.push(&table.space().literals_of(&constant.to_cube(table.space())));
         first.coverage.push(0);
         first.append(&found);
         found = first;
@@ -172,6 +146,28 @@ pub fn models(table: &Table, kind: CoverKind, options: &Options, run: &Run) -> R
         Some(None) => Ok(models),
         _ => Err(Error::Internal("the first model is no cover".into())),
     }
+}
+
+/// All permitted primes, if they are few enough. Irredundant covers have no other way, so more are listed for them.
+fn all_primes(problem: &Problem, job: &Job, kind: CoverKind) -> Result<Option<Found>> {
+    if job.is_whole {
+        return Ok(Some(Found::new(job.matrix)));
+    }
+    let few = if kind == CoverKind::Minimum { 6e4 } else { job.options.effort.pick(6e4, 2e6, 1e9) };
+    let Some(estimate) = problem.worth_listing(job, few) else { return Ok(None) };
+    let answer = search::search_estimated(job.matrix, &job.query(), job.chart_sink(), &estimate, job.run)?;
+    Ok(answer.stopped.is_none().then_some(answer.found))
+}
+
+/// The covers that these primes make.
+fn list(job: &mut Job, found: &Found, kind: CoverKind) -> Result<Covers> {
+    let costs = found.terms.iter().map(|term| job.options.objective.cost(job.matrix.length(term))).collect();
+    let chart = Chart { costs, ..Chart::from_bits(&found.rows) };
+    if let Some(row) = chart.uncoverable_row() {
+        return Err(job.no_cover(row));
+    }
+    job.phase("listing models");
+    Ok(Covers::find(&chart, kind, &mut job.budget, job.run))
 }
 
 /// Minimizes by column generation with half the budget, then lists the primes that a cover as good can have.

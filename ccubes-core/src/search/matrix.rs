@@ -1,7 +1,4 @@
 //! A table as the search sees it: literals against rows, both ways round.
-//!
-//! A literal is a bit of a cube. At an input's level it says `input = level`. At an output it says "not this output", and
-//! with sets of levels `input != level`. A term's length is the number of inputs that it has literals on.
 
 use crate::bits::{self, BitMatrix};
 use crate::{Space, Table};

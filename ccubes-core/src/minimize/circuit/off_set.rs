@@ -52,7 +52,8 @@ impl<'a> OffSet<'a> {
                 None => {
                     let mut left = REGIONS.0 + REGIONS.1 * allowed[output].len();
                     let may_go_on = |_: &BitMatrix| {
-                        (left -= 1, left > 0 && (!left.is_multiple_of(64) || run.stopped().is_none())).1
+                        left -= 1;
+                        left > 0 && (!left.is_multiple_of(64) || run.stopped().is_none())
                     };
                     (excluding, is_whole) = cubes::large_gaps(space, regions.row(output), &allowed[output], may_go_on);
                 }

@@ -27,8 +27,11 @@ pub(super) fn solve(problem: &Problem, budget: &mut Budget) -> Result<Option<Out
     }
     let (mut is_on, mut rows) = (vec![false; space.outputs().len() << inputs], 0);
     problem.on.iter().for_each(|cube| points(space, cube, |point| is_on[point] = true));
-    let numbers: Vec<_> =
-        is_on.iter().map(|&is_on| (rows += u32::from(is_on), if is_on { rows - 1 } else { u32::MAX }).1).collect();
+    let mut numbers = vec![u32::MAX; is_on.len()];
+    for (number, _) in numbers.iter_mut().zip(is_on).filter(|(_, is_on)| *is_on) {
+        *number = rows;
+        rows += 1;
+    }
     let (mut columns, mut column) = (Lists::default(), Vec::new());
     for cube in &cubes {
         points(space, cube, |point| column.push(numbers[point]));

@@ -33,7 +33,10 @@ pub(super) fn relax(chart: &Chart, lp: &mut Relaxation, precision: f64, budget: 
     }
     let (by_row, mut numbers, mut first_rows) = (chart.by_row(), FxHashMap::default(), Vec::new());
     let number = |(row, columns)| {
-        *numbers.entry(columns).or_insert_with(|| (first_rows.push(row as u32), first_rows.len() - 1).1)
+        *numbers.entry(columns).or_insert_with(|| {
+            first_rows.push(row as u32);
+            first_rows.len() - 1
+        })
     };
     let kinds: Vec<_> = by_row.iter().enumerate().map(number).collect();
     let (mut sizes, mut y) =
