@@ -203,3 +203,16 @@ def test_python_work_does_not_grow_with_the_cases(library):
 
     calls(10)
     assert calls(50_000) < calls(10) + 100
+
+
+def test_frames_are_never_matched_by_position_against_their_labels():
+    frame = pd.DataFrame({"p": [1, 0, 1, 0], "q": [1, 1, 0, 0], "Y": [1, 0, 0, 0]})
+    inputs = frame[["p", "q"]]
+    found = ccubes.minimize(on=inputs[:1], off=inputs[1:])
+    assert (found.formula(), found.predict(frame.iloc[0]).tolist()) == ("p*q", [True])
+    assert ccubes.minimize(inputs, [1, 0, -1, 0]).formula() == "p"
+    assert ccubes.minimize(pd.DataFrame(frame.to_numpy()), outcome=2, conditions=[1, 0]).formula() == "`1`*`0`"
+    with pytest.raises(ccubes.DataError, match="in that order"):
+        ccubes.minimize(on=inputs[:1], off=frame[["q", "p"]][1:])
+    with pytest.raises(ccubes.DataError, match="different indices"):
+        ccubes.minimize(inputs, frame.Y[::-1])

@@ -40,6 +40,8 @@ def test_expectations_in_every_spelling(town_table):
     forms = [EXPECTATIONS, [1, 1, 0, 1, 1, "1"], dict(zip(town_table.conditions, levels, strict=True))]
     models = [qca.intermediate(town_table, dir_exp=form).models[0] for form in forms]
     assert models == [models[0]] * 3
+    spellings = [[1, None, 0, "-", None, None], {"lanes": 1, "density": None, "hills": 0}, "lanes, ~hills"]
+    assert len({qca.intermediate(town_table, dir_exp=form).models[0].text for form in spellings}) == 1
     assert models[0] != qca.parsimonious(town_table).models[0]
 
 

@@ -110,6 +110,7 @@ def test_predicting_with_labels_and_gaps():
     found = ccubes.minimize({"M": ["a", "b", "b", "c"], "U": [1, 1, 0, 1], "Y": [0, 1, 0, 0]}, outcome="Y")
     assert found.to_sympy() == sympy.Symbol("U") & sympy.Eq(*sympy.symbols("M b"))
     assert found.predict({"M": "b", "U": True}).tolist() == [True]
+    assert found.predict([[1, 1], [2, 1]]).tolist() == [True, False]
     cases = {"U": [1, 0, 1], "M": ["new", None, None]}
     assert found.predict(cases, undecided=True).tolist() == [False, False, True]
     with pytest.raises(ccubes.DataError, match="row 3 hinges"):

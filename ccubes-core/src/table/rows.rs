@@ -1,5 +1,6 @@
 //! Rows as callers hold them: strings, minterm numbers, or a matrix of level codes.
 
+use crate::frame::{self, MISSING, Values};
 use crate::{Column, Error, Frame, Result, Space, bits};
 
 /// The code of a dash in [`Rows::Codes`]: every level of an input, or an output that may be either value.
@@ -43,11 +44,19 @@ impl Rows {
     }
 
     /// The rows as cases to evaluate over `space`, with its inputs' names. A dash becomes a missing value.
+    /// Where an input's labels are words, a code is a position among them.
     pub fn to_frame(&self, space: &Space) -> Result<Frame> {
         let width = space.inputs().len();
         let cells = self.codes(width, "row")?;
         let column = |(input, variable): (usize, &crate::Variable)| {
             let codes = cells.iter().skip(input).step_by(width);
+            if variable.levels.iter().any(|label| frame::number(label).is_none()) {
+                let codes = codes.map(|&code| u32::try_from(code).unwrap_or(MISSING)).collect();
+                return Column {
+                    name: variable.name.clone(),
+                    values: Values::Labels { levels: variable.levels.clone(), codes },
+                };
+            }
             Column::numbers(&variable.name, codes.map(|&code| if code == DASH { f64::NAN } else { code.into() }))
         };
         Frame::new(space.inputs().iter().enumerate().map(column).collect())

@@ -7,7 +7,7 @@ from __future__ import annotations
 
 import os
 import sys
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import TYPE_CHECKING, Any
 
 from . import _native
@@ -47,6 +47,7 @@ def columns_of(data: Any) -> list[tuple[str, Any]] | None:
 
 def to_frame(data: Any, options: dict[str, Any], outcome: tuple[str, Any] | None = None) -> _native.Frame:
     """The core's frame, with one more column if an `outcome` is given. Removes `cases` from the options."""
+    _spell_names(options)
     cases = options.pop("cases", None)
     if is_path(data):
         return _native.Frame.read_csv(data, cases)
@@ -58,6 +59,16 @@ def to_frame(data: Any, options: dict[str, Any], outcome: tuple[str, Any] | None
         columns.append(outcome)
     given = [(name, *_cells(name, column)) for name, column in _needed(columns, options)]
     return _native.Frame(given, names, cases)
+
+
+def _spell_names(options: dict[str, Any]) -> None:
+    """Columns are known by the text of their labels, and one name may stand for a list."""
+    for key in ("outcome", "cases"):
+        if isinstance(options.get(key), int):
+            options[key] = str(options[key])
+    conditions = options.get("conditions")
+    if isinstance(conditions, Iterable):
+        options["conditions"] = [conditions] if isinstance(conditions, str) else list(map(str, conditions))
 
 
 def _case_names(data: Any, columns: dict[str, Any], cases: str | None) -> list[str] | None:
@@ -74,7 +85,7 @@ def _case_names(data: Any, columns: dict[str, Any], cases: str | None) -> list[s
 def _needed(columns: list[tuple[str, Any]], options: dict[str, Any]) -> list[tuple[str, Any]]:
     """Without the columns that no option mentions. Where a name is wrong all stay, so that the error can list them."""
     conditions = options.get("conditions")
-    if not isinstance(conditions, (list, tuple)) or not conditions:
+    if not isinstance(conditions, list) or not conditions:
         return columns
     names = [name for name, _ in columns]
     mentions = " ".join(str(options.get(key, "")) for key in ("outcome", "calibrate", "categorical"))

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any
 
 from . import _native
 from ._display import Report, Sheet, report_of, term_sheet
-from ._frames import columns_of, is_path, to_frame
+from ._frames import columns_of, is_a, is_path, to_frame
 from ._native import Term
 from ._rows import to_rows
 from ._sympy import to_sympy
@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from numpy.typing import NDArray
     from typing_extensions import Unpack
 
+    from ._rows import NativeRows
     from .options import Backend, Cases, MinimizeKeywords, Objective, Path, Rows, Status, Stop
 
 UNDECIDED = 2
@@ -101,11 +102,7 @@ class Solution(Proven, Function):
         """
         import numpy as np
 
-        is_frame = columns_of(rows) is not None or (is_path(rows) and str(rows).strip("-0123456789") != "")
-        if isinstance(rows, Mapping) and not any(np.ndim(value) for value in rows.values()):
-            rows = [rows]
-        given = to_frame(rows, {}) if is_frame else to_rows(rows)
-        values = np.frombuffer(self._handle.predict(given), "uint8").reshape(len(self.outputs), -1).T
+        values = np.frombuffer(self._handle.predict(_new_cases(rows)), "uint8").reshape(len(self.outputs), -1).T
         is_open = values == UNDECIDED
         if undecided is None and is_open.any():
             row = np.argwhere(is_open)[0][0] + 1
@@ -159,6 +156,18 @@ def minimize(data: Source = None, outputs: Rows | None = None, **options: Unpack
     rest: Any = options
     function = build(data, outputs, rest)
     return Solution(_native.Solution.find(function._handle, rest), function.dropped)
+
+
+def _new_cases(rows: Any) -> _native.Frame | NativeRows:
+    """Cases by name if they have names, and else rows by position. A dict of values or a frame's row is one case."""
+    import numpy as np
+
+    if is_a(rows, "pandas", "Series") and rows.index.inferred_type == "string":
+        rows = rows.to_dict()
+    if isinstance(rows, Mapping) and not any(np.ndim(value) for value in rows.values()):
+        rows = [rows]
+    is_frame = columns_of(rows) is not None or (is_path(rows) and str(rows).strip("-0123456789") != "")
+    return to_frame(rows, {}) if is_frame else to_rows(rows)
 
 
 def _written(text: str, path: Path | None) -> str:

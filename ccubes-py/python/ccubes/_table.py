@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Any, TypeAlias
 
 from . import _native
 from ._display import Report, Result, Sheet, report_of, term_sheet
-from ._frames import columns_of, is_path, to_frame
+from ._frames import columns_of, is_a, is_path, to_frame
 from ._native import Term
 from ._rows import all_minterms, to_outputs, to_rows
 from .errors import DataError, OptionError, _unexpected
@@ -147,7 +147,12 @@ def build(data: Any, outputs: Any, options: dict[str, Any]) -> Table:
     if outputs is None:
         return _from_rows(data, options) if columns is None else _from_frame(to_frame(data, options), options)
     named_outputs = columns_of(outputs)
-    if columns is not None and named_outputs is None and getattr(outputs, "ndim", 1) == 1:
+    indices = [
+        part.index for part in (data, outputs) if is_a(part, "pandas", "Series") or is_a(part, "pandas", "DataFrame")
+    ]
+    if len(indices) == 2 and not indices[0].equals(indices[1]):
+        raise DataError("the rows and their outputs have different indices; align them, or pass arrays")
+    if columns is not None and named_outputs is None and ("outcome" in options or _is_one_outcome(outputs)):
         name = str(getattr(outputs, "name", None) or "Y")
         options.setdefault("outcome", name)
         return _from_frame(to_frame(data, options, (name, outputs)), options)
@@ -162,19 +167,32 @@ def _holds_outputs(data: Mapping[Any, Any]) -> bool:
     return all(isinstance(value, str) or not isinstance(value, Iterable) for value in data.values())
 
 
+def _is_one_outcome(outputs: Any) -> bool:
+    """Whether outputs can join a frame as its outcome, which has no don't-cares."""
+    import numpy as np
+
+    values = np.asarray(outputs)
+    return values.ndim == 1 and not (values.dtype.kind in "if" and (values == -1).any())
+
+
 def _matrix(data: Any, columns: list[tuple[str, Any]] | None, options: dict[str, Any], names: str) -> Any:
     """Named columns as a matrix, with their names among the options. Other data stays as it is."""
     if columns is None:
         return data
     import numpy as np
 
-    options.setdefault(names, [name for name, _ in columns])
+    own = [name for name, _ in columns]
+    if list(options.setdefault(names, own)) != own:
+        raise DataError(f"the columns are {own}, where {list(options[names])} are expected in that order")
     return np.column_stack([np.asarray(column) for _, column in columns])
 
 
 def _from_rows(on: Any, options: dict[str, Any]) -> Table:
-    off = to_rows(options.pop("off")) if "off" in options else None
-    return Table(_native.Table.from_rows(to_rows(on), off, to_rows(options.pop("dont_care", [])), options))
+    def rows(given: Any) -> Any:
+        return to_rows(_matrix(given, columns_of(given), options, "names") if hasattr(given, "columns") else given)
+
+    on, off = rows(on), rows(options.pop("off")) if "off" in options else None
+    return Table(_native.Table.from_rows(on, off, rows(options.pop("dont_care", [])), options))
 
 
 def _from_frame(frame: _native.Frame, options: dict[str, Any]) -> Table:

@@ -144,7 +144,7 @@ class TableOptions(TypedDict, total=False):
 class SolutionOptions(TypedDict, total=False):
     """Which terms and models a QCA solution has."""
 
-    dir_exp: str | Iterable[Level] | Mapping[str, Level] | None
+    dir_exp: str | Iterable[Level | None] | Mapping[str, Level | None] | None
     include_contradictions: bool
     all_sol: bool
     row_dom: bool

@@ -31,6 +31,9 @@ stored! {
 /// A model's position, its formula, its terms and its fit.
 type Model<'py> = (usize, String, Vec<Term>, Bound<'py, PyAny>);
 
+/// A pair's name, its conservative and its parsimonious model, and its intermediate ones.
+type Pair = (String, usize, usize, Vec<usize>);
+
 impl QcaSolution {
     fn solution(&self) -> &Solution {
         match &self.0 {
@@ -175,8 +178,7 @@ impl QcaSolution {
         Ok((Self(Solved::Plain(whole.conservative().0)), Self(Solved::Plain(whole.parsimonious().0))))
     }
 
-    /// Each pair's name, its conservative and its parsimonious model, and its intermediate ones.
-    fn pairs(&self, py: Python<'_>) -> PyResult<Vec<(String, usize, usize, Vec<usize>)>> {
+    fn pairs(&self, py: Python<'_>) -> PyResult<Vec<Pair>> {
         detached(py, || {
             let whole = self.intermediate()?;
             let pair = |(at, pair): (usize, &qca::Pair)| {

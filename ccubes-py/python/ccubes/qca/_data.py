@@ -66,7 +66,10 @@ def for_core(options: Mapping[str, Any]) -> dict[str, Any]:
         spelled["dir_exp"] = [
             f"{_quoted(name)}[{_quoted(int(level) if isinstance(level, bool) else level)}]"
             for name, level in expectations.items()
+            if level not in (None, "-")
         ]
+    elif isinstance(expectations, (list, tuple)):
+        spelled["dir_exp"] = ["-" if level is None else level for level in expectations]
     return spelled
 
 

@@ -116,6 +116,8 @@ def sweep(
     values are numbers, or text such as `"0.7:0.9:0.05"` for a range with a step. The `kind` of solution is by default
     intermediate with `dir_exp`, and else parsimonious. The options are those of `truth_table` and of that solution.
     """
+    if not isinstance(axes, Mapping):
+        raise TypeError("`axes` is a dict from parameters to their values, such as {'incl_cut': [0.8, 0.9]}")
     grid = [
         {
             "parameter": name,
