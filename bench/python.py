@@ -23,6 +23,7 @@ from ccubes import qca
 from harness import SHARED, build, figure, measure, print_header, print_row, run_once
 
 WORD = 2**64
+PEER_LIMIT_SECONDS = 10
 #: Rust and Python take turns this many times, so that both meet the same state of the machine.
 ROUNDS = 5
 
@@ -84,13 +85,22 @@ def dense_function(inputs: int) -> list[int]:
     return minterms
 
 
-def race(name: str, ours: Callable[[], int | None], theirs: Callable[[], int] | None, repeats: int) -> None:
-    """Both calls return the number of terms in their first cover."""
+def race(name: str, ours: Callable[[], int], theirs: Callable[[], int] | None, repeats: int) -> None:
+    """Both calls return the number of terms in their first cover. A peer is stopped at the limit."""
+    our_seconds, cells = median_seconds(ours, 200), ["-", "-"]
     sizes: list[int] = []
-    our_seconds = median_seconds(ours, 200)
-    their_seconds = theirs and median_seconds(lambda: sizes.append(theirs()), repeats)
-    figures = [our_seconds * 1e3, their_seconds and their_seconds * 1e3, their_seconds and their_seconds / our_seconds]
-    print_row([name, ours(), sizes[0] if sizes else "-", *map(figure, figures)])
+    if theirs:
+        signal.signal(signal.SIGALRM, signal.default_int_handler)
+        signal.alarm(PEER_LIMIT_SECONDS)
+        try:
+            mark, seconds = "", median_seconds(lambda: sizes.append(theirs()), repeats)
+        except KeyboardInterrupt:
+            if signal.alarm(0):
+                raise
+            mark, seconds = "over ", PEER_LIMIT_SECONDS
+        signal.alarm(0)
+        cells = [mark + figure(value) for value in (seconds * 1e3, seconds / our_seconds)]
+    print_row([name, ours(), sizes[0] if sizes else "-", figure(our_seconds * 1e3), *cells])
 
 
 def peers() -> None:
@@ -112,7 +122,7 @@ def peers() -> None:
         result = setqca.CSQCA().fit(frame, outcome="Y", conditions=list(frame.columns[:-1]))
         return len(result.parsimonious[0].boolean.implicants)
 
-    for name in ["planted_k10_n030", "planted_k10_n060", "noise_k10_n030"]:
+    for name in ["planted_k10_n060", "planted_k10_n120", "noise_k10_n120"]:
         frame = pd.read_csv(SHARED / "qca" / "bench" / f"{name}.csv", index_col="case")
         race(f"{name}, setqca", partial(analyse, frame), setqca and partial(fit, frame), 1)
 
