@@ -59,6 +59,11 @@ def compare(name: str, call: Callable[[], ccubes.Solution], rust_input: str | Pa
     print_row([name, *figures, f"{ours / theirs - 1:.0%}"])
 
 
+def planted(cells: Any) -> Any:
+    """An outcome of two terms over the first five columns."""
+    return cells[:, 0] & cells[:, 1] | cells[:, 2] & (1 - cells[:, 3]) & cells[:, 4]
+
+
 def overhead() -> None:
     print_header(
         "Over the Rust call", ["Input", "Rust from a Frame, µs", "Rust, µs", "Python, µs", "Added, µs", "Added"]
@@ -66,7 +71,7 @@ def overhead() -> None:
     compare("3 strings", partial(ccubes.minimize, on=["101", "111"], off=["000"]), "tiny", 20_000)
     cells = np.random.default_rng(1).integers(0, 2, (100_000, 30))
     columns = {f"x{column}": cells[:, column].copy() for column in range(30)}
-    columns["Y"] = cells[:, 0] & cells[:, 1] | cells[:, 2] & (1 - cells[:, 3]) & cells[:, 4]
+    columns["Y"] = planted(cells)
     with tempfile.TemporaryDirectory() as folder:
         path = Path(folder) / "large.csv"
         pl.DataFrame(columns).write_csv(path)
@@ -122,8 +127,10 @@ def peers() -> None:
         result = setqca.CSQCA().fit(frame, outcome="Y", conditions=list(frame.columns[:-1]))
         return len(result.parsimonious[0].boolean.implicants)
 
-    for name in ["planted_k10_n060", "planted_k10_n120", "noise_k10_n120"]:
-        frame = pd.read_csv(SHARED / "qca" / "bench" / f"{name}.csv", index_col="case")
+    folder, cells = SHARED / "qca" / "bench", np.random.default_rng(1).integers(0, 2, (2000, 10))
+    frames = {name: pd.read_csv(folder / f"{name}.csv", index_col=0) for name in ("planted_k10_n060", "noise_k10_n060")}
+    frames["2,000 cases"] = pd.DataFrame(cells, columns=list("ABCDEFGHIJ")).assign(Y=planted(cells))
+    for name, frame in frames.items():
         race(f"{name}, setqca", partial(analyse, frame), setqca and partial(fit, frame), 1)
 
 
