@@ -2,6 +2,7 @@
 
 use serde::{Deserialize, Serialize};
 
+use crate::Stop;
 use crate::budget::Budget;
 
 /// What to minimize, and how hard to try.
@@ -146,6 +147,11 @@ impl Effort {
     /// The work for a problem of which `fast` should make short work in `quick` ticks.
     pub(crate) fn budget(self, quick: f64) -> Budget {
         self.pick(Budget::new(quick), Budget::new(7e9 + quick), Budget::UNLIMITED)
+    }
+
+    /// Why a run has no proof. `exact` passes over a step only if memory does not allow it.
+    pub(crate) fn reason(self, stopped: Option<Stop>) -> Stop {
+        stopped.filter(|&stop| stop != Stop::Effort).unwrap_or(self.pick(Stop::Effort, Stop::Effort, Stop::MemoryLimit))
     }
 
     /// The value that belongs to this effort.

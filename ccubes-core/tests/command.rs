@@ -85,6 +85,8 @@ fn bad_input_gets_its_cause() {
     fails(&["minimize"], CSV, "give the `outcome`");
     fails(&["minimize", "--outcome", "grew=maybe"], CSV, r#"one of "no", "yes""#);
     fails(&csv, CSV.replace("Dal,mid", "Dal,"), r#"case "Dal" (line 5) has no value in column "size""#);
+    fails(&csv, CSV.replace("Dal,mid,1", "Dal,mid,#DIV/0!"), r#"(line 5) has no value in column "old""#);
+    fails(&csv, CSV.replace("Dal,mid,1", "Dal,mid,?"), r#"holds zeros and ones, but case "Dal" (line 5) has "?""#);
     fails(&csv, CSV.replace("Dal,mid,1", "Dal,mid,0.5"), r#"column "old" has the value 0.5"#);
     fails(&csv, CSV.replace("Dal,mid,1,", "Dal,mid,"), "line 5: there are 4 cells");
     fails(

@@ -110,6 +110,36 @@ fn shuffling_inverting_and_widening_keep_the_minimum() {
     }
 }
 
+#[test]
+fn products_of_other_inputs_add_one_term_each_though_the_complement_explodes() {
+    const PRODUCTS: usize = 10;
+    let size = |rows: &[(String, String)]| {
+        exact(&pla::parse(&text("fd", rows, 0), Conflict::Error).unwrap(), Options::default()).size()
+    };
+    let own = ["100101- -", "1-01001 1", "1010100 1", "00-1010 -", "10010-0 -", "01--100 1"]
+        .map(|row| (row[..7].to_owned(), row[8..].to_owned()));
+    let mut rng = fastrand::Rng::with_seed(1);
+    let seeded = (0..60)
+        .map(|_| (0..7).map(|_| (symbols(&mut rng, 7, "00011-1"), symbols(&mut rng, 1, "1-"))).collect::<Vec<_>>());
+    for rows in std::iter::once(own.to_vec()).chain(seeded) {
+        let product =
+            |i: usize| (format!("{}111{}", "-".repeat(7 + 3 * i), "-".repeat(3 * (PRODUCTS - 1 - i))), "1".to_owned());
+        let widened = rows.iter().map(|(inputs, output)| (inputs.clone() + &"-".repeat(3 * PRODUCTS), output.clone()));
+        assert_eq!(
+            size(&widened.chain((0..PRODUCTS).map(product)).collect::<Vec<_>>()),
+            size(&rows) + PRODUCTS,
+            "{rows:?}"
+        );
+    }
+}
+
+#[test]
+fn a_term_without_literals_is_used_only_where_it_is_needed() {
+    let table = pla::parse(".i 2\n.o 2\n.type fr\n1- 11\n0- 0~\n", Conflict::Error).unwrap();
+    let solution = exact(&table, Options { objective: Objective::Literals, ..Options::default() });
+    assert_eq!((solution.size(), solution.literals()), (1, 1));
+}
+
 /// Every term over the levels of three inputs, each literal being any set of levels.
 fn set_terms(levels: [usize; 3]) -> Vec<Term> {
     let literal = |input: usize, set: usize| {

@@ -77,7 +77,9 @@ fn models_equal_brute_force() {
         {
             let least = irredundant.iter().map(|cover| cost(cover, objective)).min();
             let minimum = irredundant.iter().filter(|cover| Some(cost(cover, objective)) == least).cloned().collect();
-            if function.outputs == 1 || objective == Objective::Terms {
+            if objective == Objective::Terms
+                || (0..function.outputs).all(|output| function.off.iter().any(|row| row.1 == output))
+            {
                 cases.push((CoverKind::Minimum, Options { objective, strategy, ..Options::default() }, minimum));
             }
         }

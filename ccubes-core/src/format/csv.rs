@@ -17,7 +17,8 @@ const CASE_HEADERS: [&str; 7] = ["", "id", "case", "cases", "caseid", "case_id",
 /// # Ok::<(), ccubes_core::Error>(())
 /// ```
 pub fn parse(text: &str, cases: Option<&str>) -> Result<Frame> {
-    let mut reader = reader(text, separator(text));
+    let separator = separator(text);
+    let mut reader = reader(text, separator);
     let mut record = csv::StringRecord::new();
     let mut header: Option<(usize, Vec<String>)> = None;
     let (mut cells, mut lines) = (Vec::<Cells>::new(), Vec::new());
@@ -63,7 +64,7 @@ pub fn parse(text: &str, cases: Option<&str>) -> Result<Frame> {
     }
     let (mut columns, mut texts) = (Vec::new(), Vec::new());
     for (name, cells) in names.into_iter().zip(&cells) {
-        let column = Column { name, values: cells.values() };
+        let column = Column { name, values: cells.values(separator == b';') };
         if !(column.name.is_empty() && (0..lines.len()).all(|case| column.is_missing(case))) {
             columns.push(column);
             texts.push(cells);

@@ -11,6 +11,9 @@ pub const MISSING: u32 = u32::MAX;
 /// Integer codes that span no more than this get a level for every value between their least and their greatest.
 const MAX_SPAN: f64 = 64.0;
 
+/// From here on, two whole numbers could become one.
+const EXACT: f64 = (1_u64 << 53) as f64;
+
 /// The cells of a column.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Values {
@@ -36,14 +39,17 @@ pub struct Column {
 
 /// Whether a cell of text stands for a missing value.
 pub(crate) fn is_missing(cell: &str) -> bool {
-    matches!(cell, "" | "NA" | "." | "NaN" | "#N/A")
+    let is_spreadsheet_error = cell.starts_with('#') && cell.ends_with(['!', '?']);
+    matches!(cell, "" | "NA" | "." | "NaN" | "nan" | "n/a" | "N/A" | "#N/A" | "null" | "NULL") || is_spreadsheet_error
 }
 
 /// The number that a cell of text spells, with a decimal point or comma, or as `true` or `false`.
 pub(crate) fn number(cell: &str) -> Option<f64> {
     let boolean = ["false", "true"].iter().position(|word| word.eq_ignore_ascii_case(cell));
     let value = cell.parse().ok().or_else(|| cell.replacen(',', ".", 1).parse().ok());
-    value.filter(|value: &f64| value.is_finite()).or(boolean.map(|value| value as f64))
+    value
+        .filter(|value: &f64| value.is_finite() && (value.abs() < EXACT || cell.contains(['.', ',', 'e', 'E'])))
+        .or(boolean.map(|value| value as f64))
 }
 
 /// Collects cells of text, storing each distinct one once.
@@ -69,8 +75,14 @@ impl Cells {
         self.codes.iter().map(|&code| texts[code as usize].to_owned()).collect()
     }
 
-    /// Numbers if every cell that is present spells one, else labels in sorted order.
-    pub(crate) fn values(&self) -> Values {
+    /// Numbers if every cell that is present spells one, else labels in sorted order. Unless commas are known to be decimal,
+    /// `1,000` spells none.
+    pub(crate) fn values(&self, decimal_commas: bool) -> Values {
+        let may_be_thousands = |text: &str| {
+            text.split_once(',')
+                .is_some_and(|(whole, rest)| rest.len() == 3 && !whole.trim_start_matches('-').starts_with('0'))
+        };
+        let number = |text: &str| number(text).filter(|_| decimal_commas || !may_be_thousands(text));
         let mut present: Vec<_> = self.index.iter().filter(|(text, _)| !is_missing(text)).collect();
         let mut numbers = vec![f64::NAN; self.index.len()];
         if present.iter().all(|&(text, &code)| number(text).map(|value| numbers[code as usize] = value).is_some()) {
@@ -96,7 +108,7 @@ impl Column {
     pub fn text(name: impl Into<String>, cells: impl IntoIterator<Item = impl AsRef<str>>) -> Self {
         let mut collected = Cells::default();
         cells.into_iter().for_each(|cell| collected.push(cell.as_ref().trim()));
-        Self { name: name.into(), values: collected.values() }
+        Self { name: name.into(), values: collected.values(false) }
     }
 
     /// The number of cases.

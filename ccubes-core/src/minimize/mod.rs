@@ -51,7 +51,7 @@ pub fn minimize(table: &Table, options: &Options, run: &Run) -> Result<Solution>
         return Err(Error::Internal(format!("the bound {lower} is above a cover of cost {cost}")));
     }
     let status = Status::of(cost, lower);
-    let stopped = (status == Status::Feasible).then(|| stopped.unwrap_or(Stop::Effort));
+    let stopped = (status == Status::Feasible).then(|| options.effort.reason(stopped));
     Ok(Solution {
         space: table.space().clone(),
         terms,
@@ -143,7 +143,11 @@ impl<'a> Problem<'a> {
             Some(off) => self.cover_points(off, budget)?,
             None => circuit::solve(self, &mut budget)?,
         };
-        outcome.terms.extend(self.constant.clone());
+        if let Some(constant) = &self.constant {
+            let cover: Vec<_> = outcome.terms.iter().map(|term| term.to_cube(self.table.space())).collect();
+            let is_needed = self.table.missed(cover.iter().map(Vec::as_slice)).next().is_some();
+            outcome.terms.extend(is_needed.then(|| constant.clone()));
+        }
         if let Some(stop) = outcome.stopped.filter(|&stop| stop != Stop::Effort) {
             self.patch(&mut outcome.terms, stop)?;
         }

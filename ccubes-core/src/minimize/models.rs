@@ -11,7 +11,9 @@ use crate::cover::Covers;
 use crate::search::{self, Found, Matrix};
 use crate::solution::plural;
 use crate::table::cubes;
-use crate::{Chart, CoverKind, Error, Objective, Options, Primes, Result, Run, Solution, Status, Stop, Table, Term};
+use crate::{
+    Chart, CoverKind, Error, Objective, Options, Primes, Result, Run, Solution, Status, Strategy, Table, Term,
+};
 
 /// The most ON points that cubes are expanded to.
 const MOST_POINTS: usize = 1 << 20;
@@ -113,13 +115,26 @@ impl Models {
 /// # Ok::<(), ccubes_core::Error>(())
 /// ```
 pub fn models(table: &Table, kind: CoverKind, options: &Options, run: &Run) -> Result<Models> {
-    if options.separate && table.space().outputs().len() > 1 {
-        return Err(Error::InvalidOption(
-            "models are listed for all outputs together; for one output, give that output's table".into(),
-        ));
-    }
     let table = &*super::phased(table, options, run)?;
     let problem = Problem::new(table, options, run);
+    let is_irredundant = kind == CoverKind::Irredundant;
+    let faults = [
+        (
+            options.separate && table.space().outputs().len() > 1,
+            "models are listed for all outputs together; for one output, give that output's table",
+        ),
+        (
+            is_irredundant && options.strategy == Strategy::Generate,
+            "irredundant models need all primes, so the strategy cannot be generate",
+        ),
+        (
+            problem.constant.is_some(),
+            "an output is never OFF, and its term costs no literal; list the models with terms as the objective",
+        ),
+    ];
+    if let Some((_, message)) = faults.iter().find(|(found, _)| *found) {
+        return Err(Error::InvalidOption(message.to_string()));
+    }
     let too_many = || Error::Limit(format!("models are listed for functions of at most {MOST_POINTS} ON points"));
     let points = cubes::all_points(table.space(), &problem.on, MOST_POINTS).ok_or_else(too_many)?;
     let matrix = Matrix::new(table, &points, &*table.off_cubes(run)?);
@@ -129,17 +144,9 @@ pub fn models(table: &Table, kind: CoverKind, options: &Options, run: &Run) -> R
     let columns = if has_all_primes { all } else { candidates(&mut job, kind, problem.quick() as u64)? };
     let listed = columns.map(|found| list(&mut job, &found, kind).map(|covers| (found, covers))).transpose()?;
     // A list that a limit cut short may not even have a cover as good as the job's.
-    let (mut found, mut covers) =
+    let (found, mut covers) =
         listed.filter(|(_, covers)| covers.cost <= job.cost()).map_or_else(|| best_alone(&job), Ok)?;
     covers.lower_bound = covers.lower_bound.max(job.lower);
-    if let Some(constant) = &problem.constant {
-        let mut first = Found::new(&matrix);
-        first.terms.push(&table.space().literals_of(&constant.to_cube(table.space())));
-        first.coverage.push(0);
-        first.append(&found);
-        found = first;
-        covers.prepend_fixed();
-    }
     let primes = Primes::new(table, found, false, None, run.backend_used());
     let models = Models { primes, has_all_primes, covers, kind, objective: options.objective };
     match models.range(0_u8, 1).first().map(|model| table.verify(model)) {
@@ -186,7 +193,7 @@ fn candidates(job: &mut Job, kind: CoverKind, quick: u64) -> Result<Option<Found
 
 /// The job's best cover as a list of one.
 fn best_alone(job: &Job) -> Result<(Found, Covers)> {
-    let (matrix, stop): (&Matrix, _) = (job.matrix, job.must_stop().unwrap_or(Stop::Effort));
+    let (matrix, stop): (&Matrix, _) = (job.matrix, job.options.effort.reason(job.must_stop()));
     if !job.is_whole {
         return Err(Error::Limit(format!("{stop} before any model was found")));
     }

@@ -70,6 +70,24 @@ impl Table {
     }
 }
 
+/// Text among zeros and ones is more often a missing value than a level. In the outcome, or as a mere sign, it is refused.
+fn check_stray_text(frame: &Frame, column: &Column, is_outcome: bool) -> Result<()> {
+    let Values::Labels { levels, codes } = &column.values else { return Ok(()) };
+    let numbers: Vec<_> = levels.iter().map(|label| frame::number(label)).collect();
+    let is_binary =
+        numbers.iter().any(Option::is_some) && numbers.iter().flatten().all(|&number| number == 0.0 || number == 1.0);
+    let Some(case) = codes.iter().position(|&code| is_binary && numbers[code as usize].is_none()) else {
+        return Ok(());
+    };
+    let label = &levels[codes[case] as usize];
+    let found = format!("column {:?} holds zeros and ones, but {} has {label:?}", column.name, frame.place(case));
+    if is_outcome || !label.contains(char::is_alphanumeric) {
+        return Err(Error::Data(format!("{found}; leave a missing value empty, or write all the levels as words")));
+    }
+    log::warn!("{found}, which is taken as a level of its own");
+    Ok(())
+}
+
 /// Splits `COLUMN=VALUE`, where either part may hold a `=` of its own.
 fn split_outcome<'a>(frame: &Frame, outcome: &'a str) -> (&'a str, Option<&'a str>) {
     let splits = outcome.match_indices('=').map(|(at, _)| (outcome[..at].trim(), Some(outcome[at + 1..].trim())));

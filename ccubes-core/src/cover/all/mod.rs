@@ -96,13 +96,6 @@ impl Covers {
         Self { columns, fixed: cover, blocks: Vec::new(), cost, lower_bound, stopped: Some(stop) }
     }
 
-    /// Puts a new column before the others, and into every cover.
-    pub(crate) fn prepend_fixed(&mut self) {
-        self.columns += 1;
-        self.fixed = self.fixed.iter().map(|column| column + 1).chain([0]).collect();
-        self.blocks.iter_mut().for_each(|block| *block = block.expanded(|column| [column + 1]));
-    }
-
     /// Whether the list holds all the covers.
     pub fn complete(&self) -> bool {
         self.stopped.is_none()

@@ -150,8 +150,8 @@ impl<'a> Finish<'a> {
         let sizes: Vec<_> = branches.chunk_by(|a, b| order(a, b).is_eq()).map(<[Column]>::len).collect();
         self.work += 300 + 25 * live.len() as u64 + 80 * branches.len() as u64;
         live.extend(branches);
-        for size in sizes.into_iter().rev() {
-            if self.path.len() == self.pause.0 && self.work > self.pause.1
+        for (done, size) in sizes.into_iter().rev().enumerate() {
+            if done > 0 && self.path.len() == self.pause.0 && self.work > self.pause.1
                 || self.work > SLICE && live.len() > 500 && self.run.stopped().is_some()
             {
                 // After a stop, a deeper level may be unfinished, so nothing is taken as done.

@@ -1,4 +1,4 @@
-//! Writes terms as a PLA file that Espresso and ABC read.
+//! Writes terms as a PLA file. Espresso reads all of it, and ABC binary sums of products.
 //!
 //! Terms that describe the complement of every output are that function's OFF set, and are written as `.type r`. Where only
 //! some outputs are complemented, `.phase` says which.

@@ -46,7 +46,7 @@ pub(super) fn solve(problem: &Problem, budget: &mut Budget) -> Result<Outcome> {
         most_primes: FIRST_PRIMES,
         targets: BitMatrix::from_rows(space.width(), problem.on.iter().map(|cube| space.literals_of(cube))),
         best: Vec::new(),
-        lower: 0,
+        lower: u64::from(!problem.on.is_empty()),
         checked: Vec::new(),
         suspect: vec![true; problem.on.len()],
         order,

@@ -68,10 +68,15 @@ impl<'a> OffSet<'a> {
         Self { table, outputs, negated: space.negated_bits() }
     }
 
+    /// Whether all of it is listed.
+    pub fn is_whole(&self) -> bool {
+        self.outputs.iter().all(|output| output.allowed.is_none())
+    }
+
     /// Whether a term's cube holds no OFF point. If it does hold one, the OFF set learns of it.
     pub fn admits(&mut self, cube: &[u64]) -> bool {
         let (space, mut is_implicant) = (self.table.space(), true);
-        if self.outputs.iter().all(|output| output.allowed.is_none()) {
+        if self.is_whole() {
             return true;
         }
         for part in space.split_outputs(cube).iter() {

@@ -14,7 +14,9 @@ use crate::{Run, Space};
 struct Row {
     point: Vec<u64>,
     primes: Vec<u32>,
-    /// For a row that lacks some of its primes, how many of those that feed its output have been tried on it.
+    /// Whether all primes through the point were listed.
+    is_whole: bool,
+    /// If terms listed for other rows may hold this point too, how many of those that feed its output have been tried.
     tried: Option<usize>,
 }
 
@@ -59,7 +61,7 @@ impl<'a> Rows<'a> {
 
     /// The number of rows that lack some of their primes.
     pub fn partial(&self) -> usize {
-        self.rows.iter().filter(|row| row.tried.is_some()).count()
+        self.rows.iter().filter(|row| !row.is_whole).count()
     }
 
     /// Adds a witness of each region. Returns the ticks spent, or else a point that no permitted term covers.
@@ -83,11 +85,10 @@ impl<'a> Rows<'a> {
                 }
                 let primes = terms.iter().map(|term| self.number(term)).collect();
                 if !terms.is_empty() && self.points.insert(point.clone()) {
-                    self.rows.push(if is_whole {
-                        Row { point, primes, tried: None }
-                    } else {
-                        Row { point, primes: Vec::new(), tried: Some(0) }
-                    });
+                    // While the OFF set grows, a term listed earlier stands in for the primes within it, at all its points.
+                    let is_final = is_whole && off.is_whole();
+                    let (primes, tried) = if is_final { (primes, None) } else { (Vec::new(), Some(0)) };
+                    self.rows.push(Row { point, primes, is_whole, tried });
                 }
             }
         }
@@ -132,7 +133,7 @@ impl<'a> Rows<'a> {
 
     /// Removes the rows that lack some of their primes, and returns their points.
     pub fn take_partial(&mut self) -> BitMatrix {
-        self.remove(|row| row.tried.is_some())
+        self.remove(|row| !row.is_whole)
     }
 
     fn remove(&mut self, is_removed: impl Fn(&Row) -> bool) -> BitMatrix {
@@ -146,12 +147,8 @@ impl<'a> Rows<'a> {
 
     /// The chart of all rows, or of those that have all their primes. Only the latter bounds the function.
     pub fn chart(&self, only_whole: bool, cost: impl Fn(usize) -> u64) -> Chart {
-        let rows: Lists = self
-            .rows
-            .iter()
-            .filter(|row| !only_whole || row.tried.is_none())
-            .map(|row| row.primes.iter().copied())
-            .collect();
+        let rows: Lists =
+            self.rows.iter().filter(|row| !only_whole || row.is_whole).map(|row| row.primes.iter().copied()).collect();
         Chart {
             rows: rows.len(),
             columns: rows.transposed(self.lengths.len()),
