@@ -74,7 +74,7 @@ fn columns_keep_their_order() {
 fn a_constant_one_is_kept() {
     let table = pla::parse(".i 2\n.o 3\n.type fr\n01 110\n10 100\n", Conflict::Error).unwrap();
     let rows = rows(&solve(&table));
-    assert!(rows.len() == 2 && rows[0] == "-- 100", "{rows:?}");
+    assert!(rows.len() == 2 && rows[0] == "-- 100" && rows[1].ends_with(" 010"), "{rows:?}");
 }
 
 #[test]

@@ -6,6 +6,7 @@ mod job;
 mod listed;
 mod models;
 mod pool;
+mod sparse;
 mod ties;
 
 pub use models::{Models, models};
@@ -40,6 +41,9 @@ pub fn minimize(table: &Table, options: &Options, run: &Run) -> Result<Solution>
         }
     } else {
         outcome = Problem::new(table, options, run).solve(1.0)?;
+        if outputs > 1 {
+            sparse::trim_outputs(table, &mut outcome.terms, run);
+        }
     }
     let Outcome { mut terms, lower, stopped } = outcome;
     terms.sort_unstable();

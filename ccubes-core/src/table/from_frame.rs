@@ -47,7 +47,8 @@ impl Table {
             Some((frame, dropped)) => (frame, frame.columns().iter().collect(), dropped.clone()),
             None => (frame, used, Vec::new()),
         };
-        for column in &used {
+        for (position, column) in used.iter().enumerate() {
+            check_stray_text(frame, column, position == 0)?;
             if let Some((case, value)) = column.first_fraction() {
                 return Err(Error::Data(format!(
                     "column {:?} has the value {value} at {}; levels must be whole numbers or text, so put it into \
