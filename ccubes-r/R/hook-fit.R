@@ -32,7 +32,7 @@ model_fit <- function(setms, outcome, data, relation, ...) {
   names(fits$memberships) <- rownames(terms)
   case_names <- rownames(data)
   scores <- frame$.cases$.data
-  for (at in which(colSums(scores == -1) > 0)) {
+  for (at in which(!vapply(data[seq_len(ncol(terms))], is.numeric, NA))) {
     data[[at]] <- replace(scores[, at], scores[, at] == -1, frame$noflevels[at])
   }
   ends <- cumsum(lengths(models))

@@ -1,12 +1,13 @@
 # Tables of Boolean and multi-value functions, and their covers, models and primes.
 
+is_given <- function(...) !all(vapply(list(...), is.null, NA))
+
 cc_table <- function(on = NULL, off = NULL, dont.care = NULL, outcome = NULL, conditions = NULL, outputs = NULL,
                      cases = NULL, use.labels = NA, ...) {
-  is_given <- function(...) !all(vapply(list(...), is.null, NA))
   if (is.null(outcome) && !is.list(on)) {
     if (is_given(conditions, cases)) fail("option", "`conditions` and `cases` need an `outcome`")
-    if (is_given(outputs) && is_given(off, dont.care)) fail("option", "give `outputs`, or `off` and `dont.care`")
-    return(new_result(table_of_rows(on, off, dont.care, outputs, ...), "cc_table"))
+    is_path <- is.character(on) && identical(grepl("[./]", on), TRUE) && !is_given(off, dont.care, outputs)
+    return(if (is_path) cc_read_pla(on, ...) else table_of_rows(on, off, dont.care, outputs, ...))
   }
   if (is_given(off, dont.care, outputs)) fail("option", "with cases, the `outcome` says which rows are OFF")
   frame <- as_frame(on, sub("=.*", "", outcome), cases, use.labels)
@@ -16,11 +17,13 @@ cc_table <- function(on = NULL, off = NULL, dont.care = NULL, outcome = NULL, co
 }
 
 table_of_rows <- function(on, off, dont_care, outputs, ..., names = colnames(on), output.names = colnames(outputs)) {
+  if (is_given(outputs) && is_given(off, dont_care)) fail("option", "give `outputs`, or `off` and `dont.care`")
   if (is.numeric(outputs) || is.logical(outputs)) outputs <- as.matrix(outputs)
-  native(
+  answer <- native(
     "table_of_rows", .on = on, .off = off, .dont_care = dont_care, .outputs = outputs, names = names,
     output.names = output.names, ...
   )
+  new_result(answer, "cc_table")
 }
 
 cc_read_pla <- function(file, conflict = "error") {

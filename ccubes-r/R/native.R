@@ -17,8 +17,8 @@ as_utf8 <- function(text) {
 }
 
 # The core writes options as `incl_cut`; here they are `incl.cut`.
-with_r_names <- function(message) {
-  options <- unique(unlist(lapply(native("defaults"), names)))
+with_r_names <- function(message, given) {
+  options <- c(given, unlist(lapply(native("defaults"), names)))
   spelt <- c(gsub(".", "_", options, fixed = TRUE), gsub(".", "-", options, fixed = TRUE))
   quoted <- gregexpr("`[a-z_-]+`", message)
   regmatches(message, quoted) <- lapply(regmatches(message, quoted), function(words) {
@@ -60,13 +60,18 @@ with_core_names <- function(arguments) {
   given <- names(arguments) %||% character(length(arguments))
   if (!all(nzchar(given))) fail("option", "every option needs its name")
   names(arguments) <- ifelse(startsWith(given, "."), given, chartr(".", "_", given))
+  if (is.numeric(arguments[["device"]])) arguments$device <- as.character(arguments$device)
+  if (identical(arguments[["time_limit"]], Inf)) arguments["time_limit"] <- list(NULL)
   arguments
 }
+
+# A factor among the arguments stands for its labels, never for its codes.
+as_given <- function(value) if (is.factor(value)) as.character(value) else value
 
 # Names that begin with a dot carry data. All others are options of the core.
 native <- function(.name, ..., progress = getOption("ccubes.progress", interactive())) {
   arguments <- with_core_names(list(..., .resources = with_core_names(as.list(getOption("ccubes.resources")))))
-  arguments <- rapply(arguments, as_utf8, "character", how = "replace")
+  arguments <- rapply(lapply(arguments, as_given), as_utf8, "character", how = "replace")
   watcher <- progress_watcher(progress)
   level <- as.character(getOption("ccubes.log", "warn"))[1]
   answer <- .Call("wrap__invoke", .name, arguments, watcher$report, level, PACKAGE = "ccubes")
@@ -76,7 +81,7 @@ native <- function(.name, ..., progress = getOption("ccubes.progress", interacti
     signalCondition(structure(list(), class = c("interrupt", "condition")))
     invokeRestart("abort")
   }
-  if (!is.null(answer$class)) fail(answer$class, with_r_names(answer$message))
+  if (!is.null(answer$class)) fail(answer$class, with_r_names(answer$message, names(arguments)))
   answer$value
 }
 

@@ -38,7 +38,9 @@ as.data.frame.cc_solution <- function(x, ..., which = NULL, by = c("term", "mode
 }
 
 cc_model <- function(x, model = 1) {
-  first <- positions(model, x$model.count %||% 0, "model")[1]
+  if (!inherits(x, "cc_solution")) fail("option", "this needs a solution of QCA; see as.data.frame() for other models")
+  if (x$model.count == 0) fail("option", x$text)
+  first <- positions(model, x$model.count, "model")[1]
   answer <- native("solution_models", .x = state_of(x), .first = first, .count = 1)
   c(
     list(formula = answer$formulas, terms = as.character(answer$terms$term)), answer$models[c("inclS", "PRI", "covS")],

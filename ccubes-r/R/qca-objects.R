@@ -22,6 +22,7 @@ cases_of_qca <- function(tt) {
   }
   outcome <- chartr("{}", "[]", tt$options$outcome)
   if (isTRUE(tt$options$neg.out) && !startsWith(outcome, "~")) outcome <- paste0("~", outcome)
+  if (any(tt$noflevels > 2) && !endsWith(outcome, "]")) outcome <- paste0(outcome, "[1]")
   coded_cases(coded_matrix(data), tt$noflevels, unname(tt$fs), names(data)[-ncol(data)], outcome, rownames(data))
 }
 

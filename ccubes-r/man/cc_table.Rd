@@ -18,7 +18,7 @@ cc_read_csv(file, cases = NULL)
 \arguments{
   \item{on, off, dont.care}{Rows: strings such as \code{"10-"}, minterm numbers with the first input as the top bit, or
     a matrix of levels in which \code{NA} is a dash. Without \code{off}, the points not listed are OFF; with it they are
-    don't-cares. With an \code{outcome}, \code{on} holds cases: a data frame, a matrix, a named list or the path of a CSV
+    don't-cares. Alone, \code{on} may be the path of a PLA file. With an \code{outcome}, \code{on} holds cases: a data frame, a matrix, a named list or the path of a CSV
     file.}
   \item{outcome}{A column of 0 and 1, or \code{"column=value"}.}
   \item{conditions}{The input columns; by default all others.}

@@ -2,7 +2,8 @@ test_that("strings, minterms, matrices and frames give the same cover", {
   on <- rbind(c(0, 0, 1), c(0, 1, 1))
   covers <- list(
     cc_minimize(c("001", "011")), cc_minimize(c(1, 3), inputs = 3), cc_minimize(on), cc_minimize(on == 1),
-    cc_minimize(rbind(c(0, NA, 1))), cc_minimize(cc_equations("Y = ~A*~B*C + ~A*B*C + 0*A*B"))
+    cc_minimize(factor("0-1"), time.limit = Inf), cc_minimize(rbind(c(0, NA, 1))),
+    cc_minimize(cc_equations("Y = ~A*~B*C + ~A*B*C + 0*A*B"))
   )
   for (cover in covers) expect_identical(cover$terms, "~A*C")
   expect_identical(cc_minimize(2, dont.care = c(0, 3, 6, 7), inputs = 3)$formula, "B")
@@ -24,6 +25,7 @@ test_that("a cover predicts its cases, under their labels", {
 test_that("PLA files and equations are read, written and verified", {
   table <- cc_read_pla(example_file("seven-segment.pla"))
   cover <- cc_minimize(table)
+  expect_identical(cc_minimize(example_file("seven-segment.pla")), cover)
   file <- tempfile(fileext = ".pla")
   cc_write_pla(cover, file)
   expect_true(cc_verify(table, readLines(file)))

@@ -117,6 +117,7 @@ test_that("our own functions take QCA's truth tables, follow edits and mend faul
   skip_if_not_installed("QCA")
   table <- QCA::truthTable(QCA::LF, "SURV", incl.cut = 0.8)
   expect_equal(cc_truth_table(table)$table, cc_truth_table(QCA::LF, "SURV", incl.cut = 0.8)$table)
+  expect_identical(format(cc_truth_table(QCA::truthTable(QCA::LM, "SURV"))), format(cc_truth_table(QCA::LM, "SURV")))
   table$tt[c("24", "30"), "OUT"] <- c("1", "0")
   expect_identical(cc_model(cc_parsimonious(table))$terms, QCA::minimize(table, include = "?")$solution[[1]])
   faulty <- QCA::truthTable(QCA::LF, "SURV", incl.cut = c(0.8, 0.4), n.cut = 2)
