@@ -149,7 +149,9 @@ impl Circuit<'_> {
         let outcome = self.budget.lend(turn, |budget| cover::solve(&chart, hints, budget, run, &|_, _| {}));
         self.lower = self.lower.max(outcome.lower);
         if self.lower < self.cost(&self.best) && (is_stuck || outcome.cost < self.cost(&self.best)) {
-            let affordable = self.budget.left() / 4000 / self.rows.partial() as u64;
+            // Relisting cannot be paused, so `fast` allows for its worst cost for each prime, and not for the usual one.
+            let ticks = self.problem.options.effort.pick(40_000, 4000, 4000);
+            let affordable = self.budget.left() / ticks / self.rows.partial() as u64;
             if self.most_primes as u64 >= affordable.min(run.memory() as u64 / 5000) {
                 self.budget.spend(u64::MAX);
                 return Ok(());
