@@ -38,3 +38,8 @@ pub fn opencl(buffer: Option<usize>) -> Option<Run> {
 pub fn every_run() -> Vec<Run> {
     [cpu(1), cpu(3)].into_iter().chain(opencl(None)).chain(opencl(Some(1))).collect()
 }
+
+/// Runs the manual's example.
+#[cfg(doctest)]
+#[doc = include_str!("../../docs/rust.md")]
+struct Manual;
