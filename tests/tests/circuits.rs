@@ -2,8 +2,8 @@
 
 use ccubes_core::format::{equations, pla};
 use ccubes_core::{
-    Conflict, CoverKind, Effort, Objective, Options, PrimeOptions, Solution, Status, Table, Term, minimize, models,
-    primes,
+    Conflict, CoverKind, Effort, Objective, Options, PrimeOptions, Solution, Status, Strategy, Table, Term, minimize,
+    models, primes,
 };
 use ccubes_tests::brute::{Function, irredundant_covers};
 use ccubes_tests::{cpu, every_run};
@@ -138,6 +138,15 @@ fn a_term_without_literals_is_used_only_where_it_is_needed() {
     let table = pla::parse(".i 2\n.o 2\n.type fr\n1- 11\n0- 0~\n", Conflict::Error).unwrap();
     let solution = exact(&table, Options { objective: Objective::Literals, ..Options::default() });
     assert_eq!((solution.size(), solution.literals()), (1, 1));
+}
+
+#[test]
+fn a_large_truth_table_has_the_same_minimum_by_bitmaps_and_by_search() {
+    let is_on = |minterm: usize| minterm & 0b111 == 0b101 || minterm >> 9 == 0b1001 || minterm & 0x1f0 == 0x0f0;
+    let table = Function::from_values(13, |minterm| usize::from(is_on(minterm))).table();
+    let solution = exact(&table, Options::default());
+    assert_eq!(solution.formula(0), "v10*~v11*v12 + v0*~v1*~v2*v3 + ~v4*v5*v6*v7*v8");
+    assert_eq!(exact(&table, Options { strategy: Strategy::Chart, ..Options::default() }).terms, solution.terms);
 }
 
 /// Every term over the levels of three inputs, each literal being any set of levels.

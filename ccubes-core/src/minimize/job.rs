@@ -99,6 +99,6 @@ impl<'a> Job<'a> {
     pub fn no_cover(&self, row: usize) -> Error {
         let mut point = self.matrix.keeps.row(row)[..self.matrix.negated.len()].to_vec();
         bits::xor(&mut point, &self.matrix.negated);
-        super::no_cover(&self.matrix.space, &point, self.options)
+        super::problem::no_cover(&self.matrix.space, &point, self.options)
     }
 }

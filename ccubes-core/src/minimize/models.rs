@@ -161,7 +161,7 @@ fn all_primes(problem: &Problem, job: &Job, kind: CoverKind) -> Result<Option<Fo
         return Ok(Some(Found::new(job.matrix)));
     }
     let few = if kind == CoverKind::Minimum { 6e4 } else { job.options.effort.pick(6e4, 2e6, 1e9) };
-    let Some(estimate) = problem.worth_listing(job, few) else { return Ok(None) };
+    let Some(estimate) = super::observed::worth_listing(problem, job, few) else { return Ok(None) };
     let answer = search::search_estimated(job.matrix, &job.query(), job.chart_sink(), &estimate, job.run)?;
     Ok(answer.stopped.is_none().then_some(answer.found))
 }

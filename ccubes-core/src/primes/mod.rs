@@ -200,9 +200,7 @@ pub fn heaviest_primes(table: &Table, options: &PrimeOptions, count: usize, run:
 
 /// The wanted primes in no order, where the function is given whole and has few inputs.
 fn dense_primes(table: &Table, options: &PrimeOptions, run: &Run) -> Option<Found> {
-    let is_observed = table.off.as_ref().is_some_and(|off| {
-        ((table.on.len() + off.len()) as f64) < 2_f64.powi(table.space().inputs().len() as i32 - 2).max(64.0)
-    });
+    let is_observed = table.off.is_some() && !table.is_mostly_listed();
     if is_observed || options.weights.is_some() || options.min_weight > 1 || run.resources().backend == Backend::Opencl
     {
         return None;

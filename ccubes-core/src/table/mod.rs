@@ -122,6 +122,13 @@ impl Table {
         }
     }
 
+    /// Whether the inputs are binary and the ON and OFF rows are as many as a quarter of all points.
+    pub(crate) fn is_mostly_listed(&self) -> bool {
+        let (inputs, rows) = (self.space.inputs(), self.on.len() + self.off.as_ref().map_or(0, BitMatrix::len));
+        let points = 2_f64.powi(inputs.len() as i32) * self.space.outputs().len() as f64;
+        inputs.iter().all(|input| input.levels.len() == 2) && rows as f64 >= (points / 4.0).max(64.0)
+    }
+
     /// Whether every ON row is a point.
     pub(crate) fn has_only_points(&self) -> bool {
         self.on.iter().all(|cube| self.space.is_point(cube))

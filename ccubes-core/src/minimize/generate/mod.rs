@@ -49,25 +49,20 @@ impl<'j, 'a> Generator<'j, 'a> {
         while !self.job.is_over() {
             // The last turn takes all that is left.
             let left = self.job.budget.left();
-            let share = if left / 2 < turn { left } else { turn } / 10;
-            log::trace!("a turn of {:.1e} ticks begins", 10.0 * share as f64);
+            let is_last = left / 2 < turn;
+            let share = if is_last { left } else { turn } / 10;
             self.price(3 * share);
             // Where the LP finds no fault with the cover, the proof is all that is missing.
             let seems_optimal = self.lp.lower > self.job.cost() as f64 - 1.0;
-            self.bound(if turn == quick {
-                share
-            } else if seems_optimal {
-                9 * share
-            } else {
-                3 * share
-            })?;
+            let shares = if seems_optimal { 9 } else { 3 };
+            self.bound(if turn == quick { share } else { shares * share })?;
             if !self.job.is_over() {
-                let rest = if left / 2 < turn { self.job.budget.left() / 4 * 3 } else { 4 * share };
+                let rest = if is_last { self.job.budget.left() / 4 * 3 } else { 4 * share };
                 self.improve(if seems_optimal { rest / 8 } else { rest });
             }
             self.close_gap(if self.job.lower + 1 == self.job.cost() { 10 * share } else { 2 * share })?;
             self.trim_pool();
-            if left / 2 < turn {
+            if is_last {
                 self.job.budget.spend(u64::MAX);
             }
             turn = turn.saturating_mul(GROWTH).min(1 << 50);

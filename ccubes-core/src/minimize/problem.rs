@@ -1,0 +1,121 @@
+//! One function to be covered, and the choice of a method for it.
+
+use super::{circuit, observed};
+use crate::bits::{self, BitMatrix};
+use crate::budget::Budget;
+use crate::table::cubes;
+use crate::{Effort, Error, Literal, Objective, Options, Result, Run, Space, Stop, Strategy, Table, Term};
+
+/// From this many inputs, the chart of a mostly complete truth table is better made from its bitmaps than by the search.
+const MANY_INPUTS: usize = 13;
+
+/// The error for an ON point that no permitted prime covers.
+pub(super) fn no_cover(space: &Space, point: &[u64], options: &Options) -> Error {
+    let point = Term::from_cube(space, point).describe(space);
+    Error::NoCover(match options.max_literals {
+        Some(limit) => format!("no term of at most {limit} literals covers {point} and no OFF point; raise the limit"),
+        None => format!("no permitted term covers {point} and no OFF point"),
+    })
+}
+
+/// A cover and its bound.
+#[derive(Default)]
+pub(super) struct Outcome {
+    pub terms: Vec<Term>,
+    pub lower: u64,
+    pub stopped: Option<Stop>,
+}
+
+/// A table made ready for the search.
+pub(super) struct Problem<'a> {
+    pub table: &'a Table,
+    pub options: &'a Options,
+    pub run: &'a Run,
+    /// The ON cubes that `constant` leaves to be covered.
+    pub on: BitMatrix,
+    /// The term without literals, where it costs nothing and covers something: the solvers want costs of at least 1.
+    pub constant: Option<Term>,
+}
+
+impl<'a> Problem<'a> {
+    pub fn new(table: &'a Table, options: &'a Options, run: &'a Run) -> Self {
+        let (space, mut problem) = (table.space(), Self { table, options, run, on: table.on.clone(), constant: None });
+        if options.objective == Objective::Literals {
+            let (regions, allowed) = (
+                space.split_outputs(&space.universe()),
+                space.by_output(table.on.iter().chain(table.dont_care.iter())),
+            );
+            let off = table.off.as_ref().map(|off| space.by_output(off.iter()));
+            let everywhere = |&output: &usize| match &off {
+                Some(off) => off[output].is_empty(),
+                None => cubes::find_gap(space, regions.row(output), &allowed[output]).is_none(),
+            };
+            let outputs: Vec<_> = (0..space.outputs().len()).filter(everywhere).collect();
+            problem.on = BitMatrix::from_rows(
+                space.width(),
+                table.on.iter().filter(|row| !outputs.contains(&space.output_of(row))),
+            );
+            problem.constant = (problem.on.len() < table.on.len()).then_some(Term { literals: Vec::new(), outputs });
+        }
+        problem
+    }
+
+    pub fn no_cover(&self, point: &[u64]) -> Error {
+        no_cover(self.table.space(), point, self.options)
+    }
+
+    /// The ticks in which `fast` is done. They grow with the table, though more slowly than other minimizers' times do.
+    pub fn quick(&self) -> f64 {
+        let cells = (self.on.len() + self.table.off.as_ref().map_or(0, BitMatrix::len)) as f64
+            * self.table.space().width() as f64
+            / 2.0;
+        (5e6 + 0.16 * cells * cells).min(2e3 * cells + 6e6).min(5e8)
+    }
+
+    /// Minimizes with this `share` of the effort.
+    pub fn solve(&self, share: f64) -> Result<Outcome> {
+        let is_large = self.table.space().inputs().len() >= MANY_INPUTS && self.options.strategy == Strategy::Auto;
+        let observed = self
+            .table
+            .off
+            .as_ref()
+            .filter(|_| self.table.has_only_points() && !(is_large && self.table.is_mostly_listed()));
+        let mut budget = self.options.effort.budget(if observed.is_some() { self.quick() } else { 3e6 });
+        if self.options.effort == Effort::Default {
+            budget = Budget::new(budget.left() as f64 * share);
+        }
+        let mut outcome = match observed {
+            Some(off) => observed::solve(self, off, budget)?,
+            None => circuit::solve(self, &mut budget)?,
+        };
+        if let Some(constant) = &self.constant {
+            let cover: Vec<_> = outcome.terms.iter().map(|term| term.to_cube(self.table.space())).collect();
+            let is_needed = self.table.missed(cover.iter().map(Vec::as_slice)).next().is_some();
+            outcome.terms.extend(is_needed.then(|| constant.clone()));
+        }
+        if let Some(stop) = outcome.stopped.filter(|&stop| stop != Stop::Effort) {
+            self.patch(&mut outcome.terms, stop)?;
+        }
+        Ok(outcome)
+    }
+
+    /// Makes a cover that `stop` cut short whole, with the ON cubes that it misses.
+    fn patch(&self, terms: &mut Vec<Term>, stop: Stop) -> Result<()> {
+        let space = self.table.space();
+        let cover: Vec<_> = terms.iter().map(|term| term.to_cube(space)).collect();
+        for (cube, _) in self.table.missed(cover.iter().map(Vec::as_slice)) {
+            let term = Term::from_cube(space, cube);
+            let is_named = |literal: &Literal| {
+                space.has_level_sets()
+                    || matches!(literal.levels[..], [level] if !bits::get(&self.table.unnamed, space.field(literal.input).start + level))
+            };
+            if term.literals.len() > self.options.max_literals.unwrap_or(usize::MAX)
+                || !term.literals.iter().all(is_named)
+            {
+                return Err(Error::Limit(format!("{stop} before any cover of permitted terms was found")));
+            }
+            terms.push(term);
+        }
+        Ok(())
+    }
+}
