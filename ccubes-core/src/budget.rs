@@ -1,5 +1,5 @@
 //! Counted work. Efforts are spent in ticks, which each algorithm counts from the sizes that it handles, so that a run
-//! repeats exactly on any machine. A tick is about a nanosecond of one core.
+//! repeats exactly however fast the machine is. A tick is about a nanosecond of one core.
 
 use crate::{Run, Stop};
 
