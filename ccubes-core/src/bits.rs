@@ -243,6 +243,14 @@ impl BitMatrix {
         Self::from_rows(self.width, rows.into_iter().map(|row| self.row(row)))
     }
 
+    /// The bits that all the rows in the set `rows` have; every bit if it is empty.
+    #[inline]
+    pub fn common_to(&self, rows: &[u64]) -> Vec<u64> {
+        let mut common = full(self.width);
+        ones(rows).for_each(|row| and(&mut common, self.row(row)));
+        common
+    }
+
     /// The first of each group of equal rows.
     pub fn distinct(&self) -> Self {
         let mut seen = rustc_hash::FxHashSet::with_capacity_and_hasher(self.len(), Default::default());

@@ -147,7 +147,7 @@ pub fn models(table: &Table, kind: CoverKind, options: &Options, run: &Run) -> R
     let (found, mut covers) =
         listed.filter(|(_, covers)| covers.cost <= job.cost()).map_or_else(|| best_alone(&job), Ok)?;
     covers.lower_bound = covers.lower_bound.max(job.lower);
-    let primes = Primes::new(table, found, false, None, run.backend_used());
+    let primes = Primes::new(table, found, run.backend_used());
     let models = Models { primes, has_all_primes, covers, kind, objective: options.objective };
     match models.range(0_u8, 1).first().map(|model| table.verify(model)) {
         Some(None) => Ok(models),

@@ -63,9 +63,10 @@ pub struct Primes {
 }
 
 impl Primes {
-    pub(crate) fn new(table: &Table, found: Found, is_weighted: bool, stopped: Option<Stop>, backend: Backend) -> Self {
+    /// A whole list without weights.
+    pub(crate) fn new(table: &Table, found: Found, backend: Backend) -> Self {
         let (space, kept) = (table.space().clone(), Arc::new(table.space().keeping(table.on.clone()).transposed()));
-        Self { space, literals: found.terms, weights: is_weighted.then_some(found.coverage), kept, stopped, backend }
+        Self { space, literals: found.terms, weights: None, kept, stopped: None, backend }
     }
 
     fn answering(matrix: &Matrix, query: &Query, Answer { found, stopped, backend, .. }: Answer) -> Self {
@@ -76,7 +77,7 @@ impl Primes {
     /// The list from a whole truth table, if the function has few inputs and the options allow.
     fn from_truth_table(table: &Table, options: &PrimeOptions, run: &Run) -> Option<Self> {
         let found = dense_primes(table, options, run)?.sorted(table.space(), usize::MAX, |_| 0);
-        Some(Self::new(table, found, false, None, Backend::Cpu))
+        Some(Self::new(table, found, Backend::Cpu))
     }
 
     /// Whether the list holds all that was asked for.
@@ -120,9 +121,7 @@ impl Primes {
     }
 
     pub(crate) fn rows(&self, prime: usize) -> Vec<u64> {
-        let mut rows = bits::full(self.kept.width());
-        bits::ones(self.literals.row(prime)).for_each(|literal| bits::and(&mut rows, self.kept.row(literal)));
-        rows
+        self.kept.common_to(self.literals.row(prime))
     }
 }
 

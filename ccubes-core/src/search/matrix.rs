@@ -125,9 +125,7 @@ impl Matrix {
 
     /// The ON rows that a term keeps.
     pub fn rows_of(&self, term: &[u64]) -> Vec<u64> {
-        let mut rows = bits::full(self.on_rows());
-        bits::ones(term).for_each(|literal| bits::and(&mut rows, self.kept.row(literal)));
-        rows
+        self.kept.common_to(term)
     }
 
     /// The OFF rows that a term admits.

@@ -130,8 +130,11 @@ impl Circuit<'_> {
             let outcome = self.budget.lend(turn, |budget| cover::solve(&chart, hints, budget, run, &|_, _| {}));
             self.lower = self.lower.max(if is_whole { outcome.lower } else { 0 });
             if outcome.cost < self.cost(&self.best) {
-                let cover = self.repair(outcome.columns)?.filter(|cover| self.cost(cover) <= self.cost(&self.best));
-                self.best = cover.unwrap_or_else(|| self.best.clone());
+                if let Some(cover) =
+                    self.repair(outcome.columns)?.filter(|cover| self.cost(cover) <= self.cost(&self.best))
+                {
+                    self.best = cover;
+                }
                 continue;
             }
             if !is_whole && run.stopped().is_none() {
@@ -181,8 +184,9 @@ impl Circuit<'_> {
             if hoped >= rank(self, &self.best) {
                 break;
             }
-            let cover = self.repair(cover)?.filter(|cover| rank(self, cover) < rank(self, &self.best));
-            self.best = cover.unwrap_or_else(|| self.best.clone());
+            if let Some(cover) = self.repair(cover)?.filter(|cover| rank(self, cover) < rank(self, &self.best)) {
+                self.best = cover;
+            }
             if self.rows.len() == rows {
                 break;
             }
